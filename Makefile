@@ -53,7 +53,7 @@ bench: .venv/installed-test benchmarks/speed/node/node_modules
 
 .PHONY: openapi playthroughs pin books api-baseline sample-data
 openapi: install
-	$(BIN)/python -m pencilpit.api.openapi > openapi/v1.json
+	$(BIN)/python -m pencilpit.api.openapi.document > openapi/v1.json
 
 playthroughs: install
 	$(BIN)/python -m tests.plugins.playthroughs

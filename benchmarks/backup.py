@@ -12,7 +12,7 @@ from pathlib import Path
 from redis import Redis
 
 from pencilpit.service.settings import Settings
-from pencilpit.store.embedded import EmbeddedRedis
+from pencilpit.store.embedded.process import EmbeddedRedis
 from pencilpit.store.keys import FORMAT, GameKeys, format_key
 from tests.cli.admin import admin
 

@@ -45,9 +45,9 @@ def matches_needed(schedule: Schedule, spread: float, goal: float, seed: int) ->
         results.add(a, b, pair(rng, truth[a] - truth[b]))
         if pairs % REFIT_EVERY:
             continue
-        rating, doubt = fit(BOTS, results.tallies())
+        rating, half_width = fit(BOTS, results.tallies())
         for n, contender in enumerate(contenders):
-            contender.rating, contender.doubt = float(rating[n]), float(doubt[n])
+            contender.rating, contender.half_width = float(rating[n]), float(half_width[n])
         agree = np.subtract.outer(rating, rating) * np.subtract.outer(truth, truth) > 0
         if agree.sum() >= goal * BOTS * (BOTS - 1) or 2 * pairs >= MOST_MATCHES:
             break

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from redis import Redis
 
-from pencilpit.store.embedded import EmbeddedRedis
+from pencilpit.store.embedded.process import EmbeddedRedis
 from tests.api.ladders.bots import Ladder, ok
 from tests.servers import Server
 

@@ -19,7 +19,7 @@ from redis import Redis
 
 from benchmarks import soak_load
 from benchmarks.soak_load import LADDER, OPTIONS
-from pencilpit.store.embedded import EmbeddedRedis
+from pencilpit.store.embedded.process import EmbeddedRedis
 from tests.api.ladders.bots import Ladder, ok
 from tests.servers import Server
 

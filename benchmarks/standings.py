@@ -24,7 +24,7 @@ from redis import Redis
 
 from pencilpit.ladder.model import Counts, Entry
 from pencilpit.ladder.ratings import TALLY
-from pencilpit.store.embedded import EmbeddedRedis
+from pencilpit.store.embedded.process import EmbeddedRedis
 from pencilpit.store.keys import GameKeys
 from tests.ladder.simulation import Results, pair
 from tests.servers import Client, Server

@@ -10,7 +10,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from pencilpit.store.binary import find_program
+from pencilpit.store.embedded.binary import find_program
 from pencilpit.store.opening import DURABLE
 from tests.servers import PATIENCE, eventually
 

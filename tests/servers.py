@@ -12,7 +12,7 @@ from pathlib import Path
 
 import httpx
 
-from pencilpit.store.embedded import EmbeddedRedis
+from pencilpit.store.embedded.process import EmbeddedRedis
 
 PATIENCE = 60
 """Seconds. Far more than anything takes, so that a loaded machine fails no test."""

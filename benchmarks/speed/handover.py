@@ -12,7 +12,7 @@ from benchmarks.speed import servers
 from benchmarks.speed.figures import Figure, Findings, at_most
 from benchmarks.speed.plans import plans
 from benchmarks.speed.wire import Table, Wire
-from pencilpit.store.embedded import EmbeddedRedis
+from pencilpit.store.embedded.process import EmbeddedRedis
 
 _GAME = "/v1/games/bulls-and-cows"
 _REST_SECONDS = 0.002

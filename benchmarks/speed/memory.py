@@ -5,7 +5,7 @@ from redis import Redis
 from benchmarks.speed import servers
 from benchmarks.speed.figures import Figure, Findings
 from benchmarks.speed.wire import Table
-from pencilpit.store.embedded import EmbeddedRedis
+from pencilpit.store.embedded.process import EmbeddedRedis
 
 _GAME = "/v1/games/bulls-and-cows"
 _TABLES = 40

@@ -2,7 +2,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from pencilpit.api.addresses import Proxies, origin
+from pencilpit.api.http.addresses import Proxies, origin
 
 PROXIES = Proxies([ip_network("10.0.0.0/8"), ip_network("::1")])
 

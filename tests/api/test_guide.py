@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from pencilpit.api.problems import KINDS
+from pencilpit.api.operation.problems import KINDS
 from tests.api.play import BULLS
 
 ROOT = Path(__file__).parents[2]

@@ -4,7 +4,7 @@ import pytest
 from msgspec import Struct
 
 from pencilpit import OpenGame, Turn
-from pencilpit.api.known_moves import read_move
+from pencilpit.api.operation.known_moves import read_move
 from pencilpit.game.plugin import Plugin
 from pencilpit.match.refusal import Refusal
 

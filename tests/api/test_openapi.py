@@ -3,7 +3,7 @@ from pathlib import Path
 
 import schemathesis
 
-from pencilpit.api.openapi import built_in_document
+from pencilpit.api.openapi.document import built_in_document
 from tests.api.play import ok
 
 STORED = Path(__file__).parents[2] / "openapi" / "v1.json"

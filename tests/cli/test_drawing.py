@@ -7,7 +7,7 @@ import pytest
 from rich.console import Console
 
 from pencilpit import Buttons, Cell, Dot, Drawing, Grid, Line, Table, Text, Turn
-from pencilpit.cli.drawing import draw
+from pencilpit.cli.output.drawing import draw
 from pencilpit.game.discovery import discover
 
 

@@ -3,7 +3,7 @@ import logging
 
 import pytest
 
-from pencilpit.cli import logs
+from pencilpit.runtime import logs
 from tests.conftest import OUTSIDE
 from tests.servers import Server, eventually, install_plugins
 

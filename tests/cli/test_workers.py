@@ -25,7 +25,7 @@ def running(server, module):
 
 
 def workers(server):
-    return running(server, "pencilpit.cli.worker")
+    return running(server, "pencilpit.runtime.worker")
 
 
 def is_alive(process):

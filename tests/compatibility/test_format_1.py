@@ -6,7 +6,7 @@ import sys
 import pytest
 from redis import Redis
 
-from pencilpit.store.embedded import EmbeddedRedis
+from pencilpit.store.embedded.process import EmbeddedRedis
 from tests.api.play import BULLS, guess, ok, send, url_of
 from tests.cli.admin import admin_refusal
 from tests.compatibility import sample

@@ -85,8 +85,8 @@ def coverage(rng, fields, bots, pairs, **style):
     held = []
     for _ in range(fields):
         truth = np.array([rng.gauss(0, 150) for _ in range(bots)])
-        rating, doubt = fit(bots, play(rng, truth.tolist(), pairs, **style).tallies())
-        held += list(abs(rating - 1500 - (truth - truth.mean())) <= doubt)
+        rating, half_width = fit(bots, play(rng, truth.tolist(), pairs, **style).tallies())
+        held += list(abs(rating - 1500 - (truth - truth.mean())) <= half_width)
     return np.mean(held)
 
 

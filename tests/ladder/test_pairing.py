@@ -8,7 +8,7 @@ from tests.ladder.simulation import Ladder
 
 
 def bot(name, concurrency=8, pace_ms=50, **more):
-    return Contender(name, name[0], concurrency, pace_ms=pace_ms, **{"doubt": 50, **more})
+    return Contender(name, name[0], concurrency, pace_ms=pace_ms, **{"half_width": 50, **more})
 
 
 @pytest.mark.parametrize("concurrency", [1, 2, 3, 8])
@@ -45,7 +45,7 @@ def test_slow_bots_leave_the_others_time_for_each_other(concurrency, slow):
 
 
 def test_a_newcomer_that_never_moves_gets_at_most_half_of_anyones_slots():
-    bots = [bot("a"), bot("b"), bot("dead", 1024, 0, doubt=1000)]
+    bots = [bot("a"), bot("b"), bot("dead", 1024, 0, half_width=1000)]
     pairs = Pairer(Random(0)).plan(bots, {}, {}, 0).pairs
     assert sum(n for seats, n in pairs if set(seats) == {"a", "dead"}) == 4
     assert sum(n for seats, n in pairs if set(seats) == {"a", "b"}) == 4
@@ -54,7 +54,10 @@ def test_a_newcomer_that_never_moves_gets_at_most_half_of_anyones_slots():
 @pytest.mark.parametrize("concurrency", [1, 8])
 def test_a_newcomer_and_an_outlier_are_paired_within_seconds(concurrency):
     ladder = Ladder([bot(name, concurrency, 200) for name in "abcd"]).run(10)
-    ladder.contenders += [bot("new", concurrency, doubt=1000), bot("odd", concurrency, rating=-900)]
+    ladder.contenders += [
+        bot("new", concurrency, half_width=1000),
+        bot("odd", concurrency, rating=-900),
+    ]
     ladder.run(3)
     assert ladder.matches("new") and ladder.matches("odd")
 

@@ -45,7 +45,7 @@ def test_a_triple_game_weighs_three_but_is_one_observation():
     single, triple = (
         fit(2, repeat(repeat(Results(), 200, 0, 1, [p]), 200, 0, 1, [-p]).tallies()) for p in (1, 3)
     )
-    assert triple.doubt == pytest.approx(single.doubt, rel=0.01)
+    assert triple.half_width == pytest.approx(single.half_width, rel=0.01)
 
 
 def test_the_anchor_stands_at_1500_once_it_has_played_and_until_then_the_mean_does():
@@ -56,10 +56,10 @@ def test_the_anchor_stands_at_1500_once_it_has_played_and_until_then_the_mean_do
 
 def test_an_anchor_that_never_wins_does_not_widen_the_other_intervals():
     results = play(Random(3), [0, 50, 100], 600)
-    before = fit(3, results.tallies()).doubt
+    before = fit(3, results.tallies()).half_width
     for winner in range(3):
         repeat(results, 50, winner, 3, [1, 1])
-    after = fit(4, results.tallies(), anchor=3).doubt
+    after = fit(4, results.tallies(), anchor=3).half_width
     assert after[:3] == pytest.approx(before, rel=0.1)
     assert after[3] > 5 * after[0]
 
@@ -67,24 +67,24 @@ def test_an_anchor_that_never_wins_does_not_widen_the_other_intervals():
 @pytest.mark.parametrize("payoff", [1, 0, 1e300, 1e-9])
 @pytest.mark.parametrize("pairs", [1, 5000])
 def test_ratings_stay_finite_when_every_match_ends_alike(payoff, pairs):
-    rating, doubt = fit(2, repeat(Results(), pairs, 0, 1, [payoff] * 2).tallies())
-    assert np.isfinite([rating, doubt]).all()
-    assert (doubt > 0).all()
+    rating, half_width = fit(2, repeat(Results(), pairs, 0, 1, [payoff] * 2).tallies())
+    assert np.isfinite([rating, half_width]).all()
+    assert (half_width > 0).all()
     assert rating[0] >= rating[1]
 
 
 def test_twenty_wins_in_a_row_tell_two_bots_apart_and_two_do_not():
     for pairs, apart in ((10, True), (1, False)):
-        rating, doubt = fit(2, repeat(Results(), pairs, 0, 1, [1, 1]).tallies())
-        assert (rating[0] - doubt[0] > rating[1] + doubt[1]) == apart
+        rating, half_width = fit(2, repeat(Results(), pairs, 0, 1, [1, 1]).tallies())
+        assert (rating[0] - half_width[0] > rating[1] + half_width[1]) == apart
 
 
 def test_two_copies_of_one_bot_nearly_always_overlap():
     rng = Random(4)
     overlaps = 0
     for _ in range(100):
-        rating, doubt = fit(4, play(rng, [0, 0, -200, 150], 150).tallies())
-        overlaps += abs(rating[0] - rating[1]) <= doubt[0] + doubt[1]
+        rating, half_width = fit(4, play(rng, [0, 0, -200, 150], 150).tallies())
+        overlaps += abs(rating[0] - rating[1]) <= half_width[0] + half_width[1]
     assert overlaps >= 95
 
 

@@ -6,10 +6,10 @@ import io
 import pytest
 from redis import Redis
 
-from pencilpit.cli.admin_store import AdminStore
+from pencilpit.cli.operating.admin_store import AdminStore
 from pencilpit.store.backup import archive, restoring, saving
 from pencilpit.store.backup.keyspace import Keyspace
-from pencilpit.store.embedded import EmbeddedRedis
+from pencilpit.store.embedded.process import EmbeddedRedis
 from pencilpit.store.keys import GameKeys
 from tests.api.ladders.bots import Ladder, erratic
 from tests.cli.admin import admin, admin_refusal

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from pencilpit.store.binary import find_program
+from pencilpit.store.embedded.binary import find_program
 from tests.api.play import guessing, ok
 from tests.redis_server import RedisServer
 from tests.servers import PATIENCE, eventually

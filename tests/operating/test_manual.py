@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from pencilpit.cli.admin import admin
-from pencilpit.cli.serve import serve
+from pencilpit.cli.commands.admin import admin
+from pencilpit.cli.commands.serve import serve
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "operating.md").read_text()
 

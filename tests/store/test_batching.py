@@ -1,6 +1,6 @@
 import asyncio
 
-from pencilpit.store.batching import Sharer
+from pencilpit.store.batching import Coalescer
 
 
 def test_askers_share_a_call_but_never_one_that_began_before_they_asked():
@@ -13,7 +13,7 @@ def test_askers_share_a_call_but_never_one_that_began_before_they_asked():
         return answer
 
     async def ask():
-        sharer = Sharer(count)
+        sharer = Coalescer(count)
         early = asyncio.gather(*map(sharer.ask, "aab"))
         while not calls:
             await asyncio.sleep(0)

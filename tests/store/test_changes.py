@@ -5,11 +5,12 @@ import asyncio
 from msgspec.structs import replace
 
 from pencilpit.game.plugin import Plugin
+from pencilpit.match.filters import EntryFilter
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.service import Service
 from pencilpit.service.settings import Settings
 from pencilpit.store.changes import commit_of
-from pencilpit.store.inbox import Narrowing, read_inbox
+from pencilpit.store.inbox import read_inbox
 from pencilpit.store.opening import connect
 from pencilpit_games.tic_tac_toe import TicTacToe
 from tests.match.tables import attempt, started
@@ -38,7 +39,8 @@ async def race(connection):
     outcomes = await ours.referee.apply_all([mark(match, 4) for match in matches])
     stored = await theirs.store.read([match.setup.id for match in matches])
     inboxes = [
-        await read_inbox(theirs.store, name, Narrowing(), (), None, MATCHES) for name in new.players
+        await read_inbox(theirs.store, name, EntryFilter(), (), None, MATCHES)
+        for name in new.players
     ]
     return outcomes, stored, inboxes
 

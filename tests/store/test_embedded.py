@@ -9,9 +9,9 @@ from contextlib import ExitStack, suppress
 import pytest
 import redis
 
-from pencilpit.store import journal
-from pencilpit.store.embedded import EmbeddedRedis
-from pencilpit.store.opening import CannotOpen
+from pencilpit.store.embedded import aof_repair
+from pencilpit.store.embedded.process import EmbeddedRedis
+from pencilpit.store.errors import CannotOpen
 from tests.faults.tables import Table, ok, recovered
 from tests.servers import eventually
 
@@ -100,7 +100,7 @@ def test_wherever_a_write_is_torn_just_the_whole_ones_stay(folder):
     for end in range(last + 1, len(data)):
         for filling in (b"", bytes(len(data) - end)):
             path.write_bytes(data[:end] + filling)
-            assert journal.mend(folder)
+            assert aof_repair.mend(folder)
             assert path.read_bytes() == data[:last]
 
 

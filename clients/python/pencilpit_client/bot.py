@@ -12,7 +12,7 @@ import msgspec
 from pencilpit_client.errors import BotError, TurnOver
 from pencilpit_client.legal import Fetch, legal_moves
 from pencilpit_client.match import Match
-from pencilpit_client.messages import Decision, Turn
+from pencilpit_client.messages import Decision, TurnRequest
 from pencilpit_client.transport import encode
 
 _LARGEST_MOVE = 1 << 20
@@ -38,7 +38,7 @@ class Bot:
         self.thinking: set[str] = set()
         """The matches for which `play` is running."""
 
-    def decide(self, turn: Turn) -> Decision:
+    def decide(self, turn: TurnRequest) -> Decision:
         try:
             return self._made(turn, self._call(turn))
         except (Exception, SystemExit) as error:
@@ -46,7 +46,7 @@ class Bot:
         finally:
             self.thinking.discard(turn.match)
 
-    async def decide_async(self, turn: Turn) -> Decision:
+    async def decide_async(self, turn: TurnRequest) -> Decision:
         try:
             return self._made(turn, await self._call(turn))
         except (Exception, SystemExit) as error:
@@ -57,7 +57,7 @@ class Bot:
     def forget(self, match: str) -> None:
         self._memories.pop(match, None)
 
-    def _call(self, turn: Turn) -> Any:
+    def _call(self, turn: TurnRequest) -> Any:
         self.thinking.add(turn.match)
         match = self._decode(turn.json)._attach(self._legal_moves, turn.received)
         if self._view_type is not Any:
@@ -77,7 +77,7 @@ class Bot:
         self._read_legal = True
         return legal_moves(self._fetch, self._move_type, match)
 
-    def _made(self, turn: Turn, move: Any) -> Decision:
+    def _made(self, turn: TurnRequest, move: Any) -> Decision:
         try:
             json = msgspec.Raw(encode(move))
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
@@ -116,7 +116,7 @@ def authors_traceback(error: BaseException) -> str:
     return "".join(report.format()).rstrip()
 
 
-def _failed(turn: Turn, error: BaseException) -> Decision:
+def _failed(turn: TurnRequest, error: BaseException) -> Decision:
     if isinstance(error, TurnOver):
         return Decision(turn.match)
     fault = str(error) if isinstance(error, BotError) else authors_traceback(error)

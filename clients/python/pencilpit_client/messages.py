@@ -8,7 +8,7 @@ from msgspec import Raw, Struct
 NO_MOVE = Raw(b"null")
 
 
-class Turn(Struct, array_like=True, gc=False):
+class TurnRequest(Struct, array_like=True, gc=False):
     match: str
     received: float
     """By `time.monotonic`, which all processes of a machine share."""
@@ -34,11 +34,11 @@ class Loaded(Struct):
     failure: str | None = None
 
 
-class Orders(Struct, omit_defaults=True):
+class WorkerInput(Struct, omit_defaults=True):
     """A line to a worker process, which answers with lines that list decisions."""
 
     token: str | None = None
-    turns: list[Turn] = []
+    turns: list[TurnRequest] = []
     forget: list[str] = []
 
 
@@ -51,7 +51,7 @@ class Thinker(Protocol):
     def start(self, deliver: Deliver) -> None:
         """Begin. `deliver` is called on the running event loop."""
 
-    def take(self, turns: list[Turn]) -> None: ...
+    def take(self, turns: list[TurnRequest]) -> None: ...
 
     def forget(self, matches: list[str]) -> None: ...
 

@@ -11,7 +11,7 @@ from subprocess import PIPE
 import msgspec
 
 from pencilpit_client.errors import BotError
-from pencilpit_client.messages import Decision, Deliver, Loaded, Orders, Turn
+from pencilpit_client.messages import Decision, Deliver, Loaded, TurnRequest, WorkerInput
 from pencilpit_client.worker import EXIT_SECONDS, kill_group
 
 _LONGEST_LINE = 1 << 30
@@ -19,7 +19,7 @@ _decisions = msgspec.json.Decoder(list[Decision]).decode
 
 
 @dataclass
-class Recipe:
+class WorkerSpec:
     """How to start a worker."""
 
     arguments: Sequence[str]
@@ -38,9 +38,9 @@ class Recipe:
 class Pool:
     """A match stays with one worker, where a class bot keeps its memory of it."""
 
-    def __init__(self, recipe: Recipe, jobs: int = 1) -> None:
-        self.recipe = recipe
-        self._jobs = [_Job(recipe) for _ in range(jobs)]
+    def __init__(self, spec: WorkerSpec, jobs: int = 1) -> None:
+        self.spec = spec
+        self._jobs = [_Job(spec) for _ in range(jobs)]
         self._homes: dict[str, _Job] = {}
 
     async def load(self) -> Loaded:
@@ -55,7 +55,7 @@ class Pool:
         for job in self._jobs:
             job.start(deliver)
 
-    def take(self, turns: list[Turn]) -> None:
+    def take(self, turns: list[TurnRequest]) -> None:
         for turn in turns:
             if (job := self._homes.get(turn.match)) is None:
                 job = self._homes[turn.match] = min(self._jobs, key=lambda job: job.matches)
@@ -79,11 +79,11 @@ class Pool:
 class _Job:
     """One place in a pool, and the worker that fills it for now."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, spec: WorkerSpec) -> None:
         self.matches = 0
-        self.waiting: dict[str, Turn] = {}
-        self._recipe = recipe
-        self._sent: dict[str, Turn] = {}
+        self.waiting: dict[str, TurnRequest] = {}
+        self._spec = spec
+        self._sent: dict[str, TurnRequest] = {}
         self._suspects: set[str] = set()
         """The turns that a worker had when it died. They go one at a time, to find the cause."""
         self._process: asyncio.subprocess.Process | None = None
@@ -109,7 +109,7 @@ class _Job:
         else:
             return
         self._sent.update((turn.match, turn) for turn in turns)
-        self._write(Orders(turns=turns))
+        self._write(WorkerInput(turns=turns))
 
     def forget(self, matches: list[str]) -> None:
         self.matches -= len(matches)
@@ -118,29 +118,29 @@ class _Job:
             self._sent.pop(match, None)
         self._suspects.difference_update(matches)
         if self._ready:
-            self._write(Orders(forget=matches))
+            self._write(WorkerInput(forget=matches))
         self.feed()
 
     async def launch(self) -> Loaded:
-        recipe = self._recipe
+        spec = self._spec
         self._process = process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", *recipe.arguments),
+            *(sys.executable, "-P", "-m", *spec.arguments),
             stdin=PIPE,
             stdout=PIPE,
-            stderr=recipe.on_output and PIPE,
-            env={**os.environ, **recipe.variables, "PENCILPIT_URL": recipe.url},
+            stderr=spec.on_output and PIPE,
+            env={**os.environ, **spec.variables, "PENCILPIT_URL": spec.url},
             limit=_LONGEST_LINE,
             start_new_session=True,  # Ctrl-C is for the command to act on.
         )
-        if recipe.on_output is not None and process.stderr is not None:
-            self._relay = asyncio.create_task(_relay(process.stderr, recipe.on_output))
+        if spec.on_output is not None and process.stderr is not None:
+            self._relay = asyncio.create_task(_relay(process.stderr, spec.on_output))
         if not (line := await self._read()):
             return Loaded(failure=f"The bot's process {await self._end()} while loading")
         loaded = msgspec.json.decode(line, type=Loaded)
-        if loaded.failure is None and recipe.version not in (None, loaded.version):
+        if loaded.failure is None and spec.version not in (None, loaded.version):
             loaded.failure = "The bot's code has changed since it started; run the command again"
         if loaded.failure is None:
-            recipe.version = loaded.version
+            spec.version = loaded.version
         else:
             await self._end()
         return loaded
@@ -173,12 +173,12 @@ class _Job:
 
     async def _listen(self, deliver: Deliver) -> None:
         """Return when the worker has died or is idle."""
-        self._write(Orders(token=self._recipe.token))
+        self._write(WorkerInput(token=self._spec.token))
         self._ready = True
         self.feed()
         while True:
             try:
-                async with asyncio.timeout(self._recipe.idle_seconds):
+                async with asyncio.timeout(self._spec.idle_seconds):
                     line = await self._read()
             except TimeoutError:
                 if self._sent:
@@ -198,7 +198,7 @@ class _Job:
         line = await self._process.stdout.readline()
         return line if line.endswith(b"\n") else b""
 
-    def _write(self, orders: Orders) -> None:
+    def _write(self, orders: WorkerInput) -> None:
         assert self._process is not None and self._process.stdin is not None
         if not self._process.stdin.is_closing():
             self._process.stdin.write(msgspec.json.encode(orders) + b"\n")

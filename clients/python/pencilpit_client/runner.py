@@ -15,7 +15,7 @@ from msgspec import Raw, Struct
 from pencilpit_client.errors import ApiError, BotError
 from pencilpit_client.failures import log
 from pencilpit_client.match import Match
-from pencilpit_client.messages import Decision, Thinker, Turn
+from pencilpit_client.messages import Decision, Thinker, TurnRequest
 from pencilpit_client.shapes import MatchClock, Problem, Turns
 from pencilpit_client.tally import Tally
 from pencilpit_client.transport import Transport, game_path
@@ -204,7 +204,9 @@ class Runner:
                 continue
             self._held[match.id] = match.turn
             self._running[match.id] = match
-            turns.append(Turn(match.id, now, now + match.clock.left_ms[match.seat] / 1000, json))
+            turns.append(
+                TurnRequest(match.id, now, now + match.clock.left_ms[match.seat] / 1000, json)
+            )
         if turns:
             self._thinker.take(turns)
         news = [_match(json) for json in reply.news]

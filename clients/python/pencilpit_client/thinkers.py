@@ -8,7 +8,7 @@ import time
 from collections import deque
 
 from pencilpit_client.bot import Bot
-from pencilpit_client.messages import Decision, Deliver, Turn
+from pencilpit_client.messages import Decision, Deliver, TurnRequest
 
 _LONGEST_HOLD = 0.02
 """How long a decided move may wait for others to travel with, in seconds."""
@@ -19,7 +19,7 @@ class ThreadThinker:
 
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self._queue: list[tuple[float, int, Turn]] = []
+        self._queue: list[tuple[float, int, TurnRequest]] = []
         self._arrivals = itertools.count()
         self._forgotten: list[str] = []
         self._changed = threading.Condition()
@@ -37,7 +37,7 @@ class ThreadThinker:
 
         threading.Thread(target=self.work, args=(on_loop,), name="play", daemon=True).start()
 
-    def take(self, turns: list[Turn]) -> None:
+    def take(self, turns: list[TurnRequest]) -> None:
         with self._changed:
             for turn in turns:
                 heapq.heappush(self._queue, (turn.deadline, next(self._arrivals), turn))
@@ -67,7 +67,7 @@ class ThreadThinker:
             elif not self._held.is_set():
                 self._held.set()
 
-    def _next(self) -> Turn | None:
+    def _next(self) -> TurnRequest | None:
         with self._changed:
             while not self._stopped:
                 if self._forgotten:
@@ -111,7 +111,7 @@ class LoopThinker:
         self._deliver = deliver
         self._loop = asyncio.get_running_loop()
 
-    def take(self, turns: list[Turn]) -> None:
+    def take(self, turns: list[TurnRequest]) -> None:
         for turn in turns:
             self._tasks[turn.match] = self._loop.create_task(self._think(turn))
 
@@ -124,7 +124,7 @@ class LoopThinker:
     async def stop(self) -> None:
         self.forget(list(self._tasks))
 
-    async def _think(self, turn: Turn) -> None:
+    async def _think(self, turn: TurnRequest) -> None:
         decision = await self._bot.decide_async(turn)
         self._tasks.pop(turn.match, None)
         if not self._decided:

@@ -23,7 +23,7 @@ from pencilpit_client.bot import Bot, authors_frames
 from pencilpit_client.errors import BotError
 from pencilpit_client.fetching import ServerFetch
 from pencilpit_client.loading import Code, load
-from pencilpit_client.messages import Decision, Loaded, Orders
+from pencilpit_client.messages import Decision, Loaded, WorkerInput
 from pencilpit_client.source import find
 from pencilpit_client.thinkers import LoopThinker, ThreadThinker
 
@@ -78,7 +78,7 @@ class Worker:
         await halted.wait()
 
     def _read(self) -> None:
-        decode = msgspec.json.Decoder(Orders).decode
+        decode = msgspec.json.Decoder(WorkerInput).decode
         for line in self._input:
             if not line.endswith(b"\n"):
                 break

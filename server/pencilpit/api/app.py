@@ -11,16 +11,15 @@ from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, ControllerRouterHandler, Receive, Send
 
-from pencilpit.api import openapi, problems
-from pencilpit.api.catalogue import OPERATIONS
-from pencilpit.api.endpoint import Endpoint, our_fault, unavailable
-from pencilpit.api.reception import Reception
-from pencilpit.api.shortcut import shortcut
+from pencilpit.api.http.middleware import RequestMiddleware
+from pencilpit.api.openapi import document as openapi
+from pencilpit.api.operation import problems
+from pencilpit.api.operation.endpoint import Endpoint, our_fault, unavailable
+from pencilpit.api.routes import OPERATIONS
 from pencilpit.game.reading import quote
 from pencilpit.match.refusal import Refusal
-from pencilpit.service import metrics
 from pencilpit.service.service import Service
-from pencilpit.store.connection import Unavailable
+from pencilpit.store.errors import Unavailable
 
 
 def create_app(
@@ -46,7 +45,7 @@ def create_app(
 
     @get("/metrics", media_type="text/plain; version=0.0.4")
     async def get_metrics() -> bytes:
-        return await metrics.exposition(game.store for game in service.games.values())
+        return await service.metrics()
 
     def fail(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
         reply, path = _problem_reply(service, request, error), request.scope["path"]
@@ -62,7 +61,7 @@ def create_app(
         openapi_config=None,
         logging_config=None,
     )
-    return Reception(shortcut(app, endpoints), service.settings)
+    return RequestMiddleware(app, service.settings)
 
 
 def _route(path: str, by_method: dict[Any, Endpoint]) -> HTTPRouteHandler:

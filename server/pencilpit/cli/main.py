@@ -15,7 +15,7 @@ _COMMANDS = {
     "check": "check",
     "admin": "admin",
 }
-"""Each command's module in this package, which holds a click command of the same name."""
+"""Each command's module in commands/, which holds a click command of the same name."""
 
 
 class _LazyGroup(click.Group):
@@ -25,7 +25,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if (module := _COMMANDS.get(cmd_name)) is None:
             return None
-        command: click.Command = getattr(import_module(f"pencilpit.cli.{module}"), module)
+        command: click.Command = getattr(import_module(f"pencilpit.cli.commands.{module}"), module)
         return command
 
 

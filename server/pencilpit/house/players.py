@@ -16,7 +16,7 @@ from pencilpit.game.discovery import discover
 from pencilpit.house.random_bot import RandomThinker
 from pencilpit_client.errors import ApiError, PencilpitError
 from pencilpit_client.messages import Thinker
-from pencilpit_client.pool import Pool, Recipe
+from pencilpit_client.pool import Pool, WorkerSpec
 from pencilpit_client.runner import Runner
 from pencilpit_client.transport import Transport
 
@@ -85,4 +85,4 @@ def _thinker(transport: Transport, game: str, bot: str) -> Thinker:
         return RandomThinker(transport, game)
     # A process each, started at the first turn, so that a slow bot holds up no other.
     arguments = ("pencilpit.house.strategy", game, bot)
-    return Pool(Recipe(arguments, transport.url, transport.token, idle_seconds=_IDLE_SECONDS))
+    return Pool(WorkerSpec(arguments, transport.url, transport.token, idle_seconds=_IDLE_SECONDS))

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw
 
 from pencilpit_client.errors import PencilpitError
-from pencilpit_client.messages import Decision, Deliver, Turn
+from pencilpit_client.messages import Decision, Deliver, TurnRequest
 from pencilpit_client.shapes import Page
 from pencilpit_client.transport import Transport, game_path
 
@@ -35,7 +35,7 @@ class RandomThinker:
     def start(self, deliver: Deliver) -> None:
         self._deliver = deliver
 
-    def take(self, turns: list[Turn]) -> None:
+    def take(self, turns: list[TurnRequest]) -> None:
         for turn in turns:
             if moves := _choices(turn.json).legal_moves:
                 self._deliver([Decision(turn.match, random.choice(moves), made=True)])

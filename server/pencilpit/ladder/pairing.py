@@ -29,7 +29,7 @@ class Contender:
     allowance: float = math.inf
     """How many more matches it may start."""
     rating: float = 1500
-    doubt: float = 1000
+    half_width: float = 1000
     pace_ms: float = 0
     """How long it thinks in a whole match."""
     filler: bool = False
@@ -77,7 +77,7 @@ class Pairer:
         waiting = [c for c in contenders if table.has_room(c)]
         self._rng.shuffle(waiting)
         while len(waiting) > 1 and table.allowance > 0:
-            one = min(waiting, key=lambda c: (c.filler, table.load[c.entry], -c.doubt))
+            one = min(waiting, key=lambda c: (c.filler, table.load[c.entry], -c.half_width))
             others = [c for c in waiting if table.may_meet(one, c, self._debt)]
             if not others:
                 waiting.remove(one)
@@ -90,7 +90,7 @@ class Pairer:
         return Plan(seconds, pairs, table.held)
 
     def _choose(self, one: Contender, others: list[Contender]) -> Contender:
-        return self._rng.choices(others, [_lesson(one, other) for other in others])[0]
+        return self._rng.choices(others, [_information_gain(one, other) for other in others])[0]
 
     def _settle_debts(self, now: float) -> None:
         """Slot time taken beyond a half share is paid back by taking less."""
@@ -102,9 +102,9 @@ class Pairer:
         }
 
 
-def _lesson(one: Contender, other: Contender) -> float:
+def _information_gain(one: Contender, other: Contender) -> float:
     """How much a match would teach: most when it could go either way and ratings are unsure."""
-    variance = (one.doubt**2 + other.doubt**2) / (2 * ELO) ** 2
+    variance = (one.half_width**2 + other.half_width**2) / (2 * ELO) ** 2
     lead = (one.rating - other.rating) / ELO / math.sqrt(1 + math.pi * variance / 8)
     closeness = 1 - math.tanh(lead / 2) ** 2
     # The floor keeps distant entries meeting now and then, which ties the scale together.
@@ -185,7 +185,7 @@ class _Table:
         return (
             (not self.load[a.entry] and not a.filler)
             or abs(self._place[a.entry] - self._place[b.entry]) <= _NEAR_PLACES
-            or abs(a.rating - b.rating) <= (a.doubt + b.doubt) / 2
+            or abs(a.rating - b.rating) <= (a.half_width + b.half_width) / 2
         )
 
     def _spend(self, a: Contender, b: Contender, matches: int) -> None:

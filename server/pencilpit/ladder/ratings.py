@@ -28,26 +28,26 @@ _FIELD_ROUNDS = 8
 
 
 class Ratings(NamedTuple):
-    """By entry number. The interval reaches `doubt` to either side of the rating."""
+    """By entry number. The interval reaches `half_width` to either side of the rating."""
 
     rating: Floats
-    doubt: Floats
+    half_width: Floats
 
 
 def fit(entries: int, tallies: Tallies, anchor: int | None = None) -> Ratings:
     """The anchor stands at 1500 once it has played. Until then, the mean does."""
     rating = np.full(entries, CENTRE)
-    doubt = np.full(entries, Z_95 * PRIOR_ELO)
+    half_width = np.full(entries, Z_95 * PRIOR_ELO)
     if not len(tallies):
-        return Ratings(rating, doubt)
+        return Ratings(rating, half_width)
     graph = _Graph(entries, tallies)
     strength = _strengths(graph)
     # The prior is centred on zero, so that is the mean, and where an untried entry stands.
     rating[graph.played] += ELO * strength
-    doubt[graph.played] = Z_95 * ELO * np.sqrt(_against_the_field(*_sandwich(graph, strength)))
+    half_width[graph.played] = Z_95 * ELO * np.sqrt(_against_the_field(*_sandwich(graph, strength)))
     if anchor is not None and anchor in graph.played:
         rating += CENTRE - rating[anchor]
-    return Ratings(rating, doubt)
+    return Ratings(rating, half_width)
 
 
 class _Graph:

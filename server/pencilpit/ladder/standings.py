@@ -29,7 +29,7 @@ class Standing(Struct, frozen=True):
     rank: int
     entry: Entry
     rating: float
-    doubt: float
+    half_width: float
     outcomes: Outcomes
     counts: Counts
 
@@ -51,7 +51,7 @@ class Standings:
         size = len(entries)
         # Of a house bot's versions, the newest that has played is the anchor.
         anchors = [e.number for e in entries if e.player == anchor and e.key in counts]
-        rating, doubt = fit(size, found, max(anchors, default=None))
+        rating, half_width = fit(size, found, max(anchors, default=None))
 
         def totals(as_first: str, as_second: str) -> list[float]:
             total = np.bincount(self._first, found[as_first], size)
@@ -66,7 +66,7 @@ class Standings:
                 rank,
                 entries[n],
                 float(rating[n]),
-                float(doubt[n]),
+                float(half_width[n]),
                 Outcomes(int(wins[n]), int(draws[n]), int(losses[n]), payoff[n]),
                 counts.get(entries[n].key, Counts()),
             )

@@ -12,13 +12,13 @@ from pencilpit.match.clock import Clock
 from pencilpit.match.model import Match
 from pencilpit.match.position import GameError
 from pencilpit.match.refusal import Refusal
-from pencilpit.service.allowances import no_room
+from pencilpit.service.limits import no_room
 from pencilpit.service.players import Players, is_house, key_reused
 from pencilpit.service.referee import Referee, look
 from pencilpit.service.settings import Settings
 from pencilpit.service.setups import Setups
 from pencilpit.store import lists
-from pencilpit.store.batching import Batcher, Sharer
+from pencilpit.store.batching import Batcher, Coalescer
 from pencilpit.store.changes import commit_of
 from pencilpit.store.commit import Check, Commit, room
 from pencilpit.store.creations import Creation
@@ -52,7 +52,7 @@ class Invitations:
         self._players = players
         self._settings = settings
         self._batcher = Batcher(self._make_batch)
-        self._counts = Sharer(partial(lists.count, store))
+        self._counts = Coalescer(partial(lists.count, store))
 
     async def create(
         self,

@@ -9,7 +9,7 @@ from pencilpit.match.refusal import Refusal
 from pencilpit.service.referee import Referee, look
 from pencilpit.service.settings import Settings
 from pencilpit.store import lists
-from pencilpit.store.connection import Unavailable
+from pencilpit.store.errors import Unavailable
 from pencilpit.store.game import SOONER_DEADLINE, GameStore
 from pencilpit.store.ladders import losses
 

@@ -3,12 +3,14 @@
 from collections.abc import Awaitable, Callable
 from itertools import islice
 
+from pencilpit.match.filters import MatchFilter
 from pencilpit.match.model import Match
 from pencilpit.match.position import GameError
 from pencilpit.match.refusal import Refusal
 from pencilpit.match.replay import replay
-from pencilpit.service.patience import Patience
+from pencilpit.service.long_poll import LongPoll
 from pencilpit.service.referee import Referee, look, no_such_match
+from pencilpit.store import lists
 from pencilpit.store.game import GameStore
 
 
@@ -25,17 +27,23 @@ class Matches:
             return await self._referee.apply(match_id, look)
         return match
 
+    async def page(
+        self, wanted: MatchFilter, before: str | None, limit: int
+    ) -> tuple[list[Match], str | None]:
+        """The newest matches with an id below `before`, and the `before` of the next page."""
+        return await lists.find(self._store, wanted, before, limit)
+
     async def wait_for(
         self,
         match_id: str,
         first: Callable[[], Awaitable[Match]],
         is_ready: Callable[[Match], bool],
-        patience: Patience,
+        long_poll: LongPoll,
     ) -> Match:
-        """Run `first`, then wait until the match is ready or over, or patience runs out."""
+        """Run `first`, then wait until the match is ready or over, or the long poll ends."""
         with self._store.topics.watch(match_id) as watch:
             match = await first()
-            while match.ending is None and not is_ready(match) and await patience.wait(watch):
+            while match.ending is None and not is_ready(match) and await long_poll.wait(watch):
                 # What this process committed is in the cache, so that costs no read.
                 known = None if watch.from_afar else self._store.cache.get(match_id)
                 watch.clear()

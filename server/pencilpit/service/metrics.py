@@ -21,10 +21,10 @@ from prometheus_client import (
 from prometheus_client.core import GaugeMetricFamily
 
 from pencilpit.match.model import Match
-from pencilpit.service.patience import WaitingRoom
-from pencilpit.service.visit import Visit
+from pencilpit.service.long_poll import LongPolls
+from pencilpit.service.request_context import RequestContext
 from pencilpit.store import lists
-from pencilpit.store.connection import Unavailable
+from pencilpit.store.errors import Unavailable
 from pencilpit.store.game import GameStore
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
@@ -63,9 +63,9 @@ _moves_of = cache(_moves.labels)
 _endings_of = cache(_endings.labels)
 
 
-def answered(visit: Visit, status: int, seconds: float) -> None:
-    waited = "true" if visit.waited else "false"
-    _requests_of(visit.operation, visit.game, status, waited).observe(seconds)
+def answered(request: RequestContext, status: int, seconds: float) -> None:
+    waited = "true" if request.waited else "false"
+    _requests_of(request.operation, request.game, status, waited).observe(seconds)
 
 
 def committed(game: str, changes: Iterable[tuple[Match, Match]]) -> None:
@@ -78,12 +78,12 @@ def committed(game: str, changes: Iterable[tuple[Match, Match]]) -> None:
     _moves_of(game).inc(moves)
 
 
-async def sample(waiting_room: WaitingRoom) -> None:
+async def sample(long_polls: LongPolls) -> None:
     """Keep this worker's own figures fresh, since it may be another that is asked for them."""
     _workers.set(1)
     counted = 0.0
     while True:
-        _waiting.set(sum(map(len, waiting_room.places.values())))
+        _waiting.set(sum(map(len, long_polls.places.values())))
         _cpu.inc((used := time.process_time()) - counted)
         counted = used
         with suppress(OSError):

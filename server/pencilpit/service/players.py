@@ -8,7 +8,7 @@ from time import monotonic
 from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.settings import Settings
-from pencilpit.store.batching import Sharer
+from pencilpit.store.batching import Coalescer
 from pencilpit.store.players import PlayerStore, Profile, Quota
 
 TOKEN_PATTERN = re.compile(r"pp_[\w-]{32}", re.ASCII)
@@ -25,7 +25,7 @@ class Players:
     def __init__(self, store: PlayerStore, settings: Settings) -> None:
         self._store = store
         self._settings = settings
-        self._bearers = Sharer(store.authenticate)
+        self._bearers = Coalescer(store.authenticate)
         self._trusted: dict[str, str] = {}
         self._trusted_until = 0.0
         self._names: dict[str, str] = {}

@@ -11,19 +11,20 @@ from pencilpit.service.invitations import Invitations
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.duels import Duels
 from pencilpit.service.ladders.entries import Entries
-from pencilpit.service.ladders.keeper import Keeper
 from pencilpit.service.ladders.ladders import Ladders
-from pencilpit.service.ladders.matchmaker import Matchmaker
 from pencilpit.service.ladders.presence import Presence
-from pencilpit.service.ladders.tables import Tables
+from pencilpit.service.ladders.scheduler import Scheduler
+from pencilpit.service.ladders.standings_cache import StandingsCache
+from pencilpit.service.ladders.supervisor import Supervisor
+from pencilpit.service.long_poll import LongPolls
 from pencilpit.service.matches import Matches
-from pencilpit.service.patience import WaitingRoom
 from pencilpit.service.players import Players
 from pencilpit.service.referee import Referee
 from pencilpit.service.settings import Settings
 from pencilpit.service.setups import Setups
-from pencilpit.service.turns import TurnDesk
-from pencilpit.store.connection import Connection, Unavailable
+from pencilpit.service.turns import TurnService
+from pencilpit.store.connection import Connection
+from pencilpit.store.errors import Unavailable
 from pencilpit.store.game import GameStore
 from pencilpit.store.players import PlayerStore
 from pencilpit.store.wakeups import Subscription
@@ -35,25 +36,28 @@ class GameService:
     ) -> None:
         self.plugin = store.plugin
         self.store = store
+        self.now = store.uptime.now
         self.setups = Setups(store.plugin)
         self.presence = Presence(store, settings.presence_seconds * 1000)
         self.referee = Referee(store, self.presence)
         self.matches = Matches(store, self.referee)
         self.invitations = Invitations(store, self.referee, self.setups, players, settings)
-        self.turns = TurnDesk(store, self.referee)
+        self.turns = TurnService(store, self.referee)
         self.ladders = Ladders(store, self.setups, self.invitations, settings)
         self.activity = Activity(store, settings, house_bots)
         self.entries = Entries(store, self.ladders, self.activity, settings)
         self.duels = Duels(store, self.setups, self.ladders, self.entries)
-        self.tables = Tables(store)
-        keeper = partial(Keeper, store, self.referee, self.setups, self.activity, self.tables)
-        matchmaker = Matchmaker(
-            store, self.presence, self.activity, self.ladders, self.entries, keeper
+        self.standings = StandingsCache(store)
+        scheduler = partial(
+            Scheduler, store, self.referee, self.setups, self.activity, self.standings
+        )
+        supervisor = Supervisor(
+            store, self.presence, self.activity, self.ladders, self.entries, scheduler
         )
         self.loops: dict[str, Callable[[], Awaitable[None]]] = {
             "clocks": partial(loops.sweep, store, self.referee),
             "trimming": partial(loops.trim, store, settings),
-            "ladders": matchmaker.run,
+            "ladders": supervisor.run,
         }
 
 
@@ -69,7 +73,7 @@ class Service:
     ) -> None:
         self.settings = settings
         self.players = Players(PlayerStore(connection, prefix), settings)
-        self.waiting_room = WaitingRoom(settings.max_waiting)
+        self.long_polls = LongPolls(settings.max_waiting)
         self._subscription = Subscription(connection, prefix)
         self._connection = connection
         self._tasks: list[asyncio.Task[None]] = []
@@ -90,7 +94,7 @@ class Service:
             await self.check_health()
         tasks = self._tasks
         tasks.append(asyncio.create_task(self._subscription.listen()))
-        tasks.append(asyncio.create_task(metrics.sample(self.waiting_room)))
+        tasks.append(asyncio.create_task(metrics.sample(self.long_polls)))
         for name, game in self.games.items():
             for what, work in game.loops.items():
                 tasks.append(asyncio.create_task(loops.forever(f"{name} {what}", work)))
@@ -103,10 +107,13 @@ class Service:
 
     def stop(self) -> None:
         """Let every request finish at once, and keep no clock that bots cannot reach."""
-        self.waiting_room.close()
+        self.long_polls.close()
         self._connection.hurry()
         for task in self._tasks:
             task.cancel()
+
+    async def metrics(self) -> bytes:
+        return await metrics.exposition(game.store for game in self.games.values())
 
     async def check_health(self) -> None:
         """Raises `Unavailable` unless every game can take moves."""

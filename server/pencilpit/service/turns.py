@@ -4,17 +4,18 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
+from pencilpit.match.filters import EntryFilter
 from pencilpit.match.model import Match
-from pencilpit.service.patience import Patience
+from pencilpit.service.long_poll import LongPoll
 from pencilpit.service.referee import Referee, look
 from pencilpit.store.game import GameStore
-from pencilpit.store.inbox import Inbox, Narrowing, read_inbox
+from pencilpit.store.inbox import Inbox, read_inbox
 from pencilpit.store.wakeups import player_topic
 
 
-class Asking(Struct, frozen=True):
+class TurnsQuery(Struct, frozen=True):
     player: str
-    narrowing: Narrowing
+    entry_filter: EntryFilter
     skip: Collection[tuple[str, int]]
     """Match ids with the turn that the bot is still thinking about."""
     cursor: int | None
@@ -28,23 +29,23 @@ class Turns(Struct):
     missed: bool
 
 
-class TurnDesk:
+class TurnService:
     def __init__(self, store: GameStore, referee: Referee) -> None:
         self._store = store
         self._referee = referee
 
-    async def fetch(self, asking: Asking, ended: list[Match], patience: Patience) -> Turns:
+    async def fetch(self, query: TurnsQuery, ended: list[Match], long_poll: LongPoll) -> Turns:
         """`ended` holds the matches that the request's own moves ended."""
-        store, player, cursor = self._store, asking.player, asking.cursor
-        ended = [match for match in ended if _is_admitted(asking, match)] if cursor is None else []
+        store, player, cursor = self._store, query.player, query.cursor
+        ended = [match for match in ended if _is_admitted(query, match)] if cursor is None else []
         first_cursor = None
         with store.topics.watch(player_topic(player)) as watch:
             while True:
                 watch.clear()
                 inbox = await read_inbox(
-                    store, player, asking.narrowing, asking.skip, cursor, asking.limit
+                    store, player, query.entry_filter, query.skip, cursor, query.limit
                 )
-                turns, news = await self._open(asking, inbox)
+                turns, news = await self._open(query, inbox)
                 if cursor is None:
                     # The first, so that what ends during the wait is in the next request's news.
                     first_cursor = inbox.cursor if first_cursor is None else first_cursor
@@ -52,7 +53,7 @@ class TurnDesk:
                     cursor = inbox.cursor
                 if turns or news or ended or inbox.missed:
                     break
-                if not inbox.more_news and not await patience.wait(watch):
+                if not inbox.more_news and not await long_poll.wait(watch):
                     break
         if first_cursor is None:
             return Turns(turns, news, inbox.cursor, inbox.missed)
@@ -60,7 +61,7 @@ class TurnDesk:
         pending = [match for match in invitations if match and match.status == "waiting"]
         return Turns(turns, pending + ended, first_cursor, False)
 
-    async def _open(self, asking: Asking, inbox: Inbox) -> tuple[list[Match], list[Match]]:
+    async def _open(self, query: TurnsQuery, inbox: Inbox) -> tuple[list[Match], list[Match]]:
         known = await self._store.recall(inbox.news | inbox.turns)
         turns, unreadable = [], []
         for match_id, revision in inbox.turns.items():
@@ -68,23 +69,23 @@ class TurnDesk:
                 continue
             if self._referee.is_unreadable(match):
                 unreadable.append((match_id, look))
-            elif match.revision == revision or _is_wanted(asking, match):
+            elif match.revision == revision or _is_wanted(query, match):
                 turns.append(match)
         if unreadable:
             await self._referee.apply_all(unreadable)
         return turns, [known[match_id] for match_id in inbox.news if match_id in known]
 
 
-def _is_wanted(asking: Asking, match: Match) -> bool:
+def _is_wanted(query: TurnsQuery, match: Match) -> bool:
     """Whether a match that has moved on since the inbox was read still holds a turn."""
-    seat = match.require_seat(asking.player)
-    return seat in match.to_move and (match.setup.id, match.timers[seat].moves) not in asking.skip
+    seat = match.require_seat(query.player)
+    return seat in match.to_move and (match.setup.id, match.timers[seat].moves) not in query.skip
 
 
-def _is_admitted(asking: Asking, match: Match) -> bool:
-    pairing, seat = match.setup.pairing, match.seat_of(asking.player)
+def _is_admitted(query: TurnsQuery, match: Match) -> bool:
+    pairing, seat = match.setup.pairing, match.seat_of(query.player)
     if seat is None:
         return False
-    return asking.narrowing.admits(
+    return query.entry_filter.admits(
         *((pairing.ladder, pairing.versions[seat]) if pairing else ("", ""))
     )

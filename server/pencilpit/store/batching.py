@@ -61,7 +61,7 @@ class Batcher(Generic[T, R]):
         del self._queue[:taken]
 
 
-class Sharer(Generic[K, R]):
+class Coalescer(Generic[K, R]):
     """Lets concurrent askers of one question share a call. No answer is older than its question."""
 
     def __init__(self, ask: Callable[[K], Awaitable[R]]) -> None:

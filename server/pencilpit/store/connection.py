@@ -13,6 +13,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError, OutOfMemoryError, RedisClusterException, RedisError
 
+from pencilpit.store.errors import Unavailable
 from pencilpit.store.scripts import Script
 
 logger = logging.getLogger(__name__)
@@ -26,10 +27,6 @@ _WARNING_SECONDS = 5
 _CONNECTIONS = 64
 
 Argument = str | bytes | int | float
-
-
-class Unavailable(Exception):
-    """Redis did not answer, or would not write. A write may still have been made."""
 
 
 class Connection:

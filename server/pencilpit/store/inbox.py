@@ -4,21 +4,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct, msgpack
 
+from pencilpit.match.filters import EntryFilter
 from pencilpit.store.game import GameStore
 from pencilpit.store.labels import id_of
 from pencilpit.store.scripts import Script
 
 _INBOX = Script("inbox")
-
-
-class Narrowing(Struct, frozen=True):
-    """Only the matches of this ladder and this version of the bot. Empty means any."""
-
-    ladder: str = ""
-    version: str = ""
-
-    def admits(self, ladder: str, version: str) -> bool:
-        return self.ladder in ("", ladder) and self.version in ("", version)
 
 
 class Inbox(Struct):
@@ -36,7 +27,7 @@ class Inbox(Struct):
 async def read_inbox(
     store: GameStore,
     player: str,
-    narrowing: Narrowing,
+    entry_filter: EntryFilter,
     skip: Iterable[tuple[str, int]],
     cursor: int | None,
     limit: int,
@@ -47,17 +38,17 @@ async def read_inbox(
     turns, news, invited, position, unread, missed = await store.connection.run(
         _INBOX,
         (keys.turns(player), keys.news(player), keys.news_dropped, keys.invited(player)),
-        msgpack.encode((limit, narrowing.ladder, narrowing.version, skipped, position)),
+        msgpack.encode((limit, entry_filter.ladder, entry_filter.version, skipped, position)),
     )
     return Inbox(
         turns={match_id: int(revision) for match_id, _, revision, _, _ in _items(turns)},
         news={
             match_id: int(revision)
             for match_id, revision, ladder, version in _items(news)
-            if narrowing.admits(ladder, version)
+            if entry_filter.admits(ladder, version)
         },
         invitations=[
-            id_of(label) for label in invited.decode().split() if narrowing.admits("", "")
+            id_of(label) for label in invited.decode().split() if entry_filter.admits("", "")
         ],
         cursor=position,
         more_news=unread > 0,

@@ -6,50 +6,39 @@
 Ids sort by age, and so do labels.
 """
 
-from msgspec import Struct
-
-from pencilpit.match.model import Match, Outcome, Status
+from pencilpit.match.filters import MatchFilter
+from pencilpit.match.model import Match
 from pencilpit.store.keys import GameKeys
 
 
-class Filter(Struct, frozen=True, kw_only=True):
-    """Which matches to list. The fields from `outcome` on need `player`."""
+def lists_for(wanted: MatchFilter, keys: GameKeys) -> list[str]:
+    """Where to look, in the order in which a match moves between them, so none slips past."""
+    if wanted.player is None:
+        live, ended = [keys.live], [keys.ended_ladder, keys.spared]
+        ended += [] if wanted.ladder else [keys.ended_casual]
+    else:
+        live = [keys.invited(wanted.player), keys.live_of(wanted.player)]
+        ended = [keys.ended_of(wanted.player)]
+    if wanted.status in ("waiting", "playing"):
+        return live
+    return live + ended if wanted.status is None and wanted.outcome is None else ended
 
-    player: str | None = None
-    status: Status | None = None
-    ladder: str | None = None
-    outcome: Outcome | None = None
-    version: str | None = None
-    opponent: str | None = None
-    opponent_version: str | None = None
 
-    def lists(self, keys: GameKeys) -> list[str]:
-        """Where to look, in the order in which a match moves between them, so none slips past."""
-        if self.player is None:
-            live, ended = [keys.live], [keys.ended_ladder, keys.spared]
-            ended += [] if self.ladder else [keys.ended_casual]
-        else:
-            live = [keys.invited(self.player), keys.live_of(self.player)]
-            ended = [keys.ended_of(self.player)]
-        if self.status in ("waiting", "playing"):
-            return live
-        return live + ended if self.status is None and self.outcome is None else ended
-
-    def admits(self, label: str) -> bool:
-        _, status, ladder, *own = label.split("|")
-        if (self.status and self.status[0] != status) or self.ladder not in (None, ladder):
-            return False
-        if not own:
-            return True
-        outcome, version, opponents, their_versions = own
-        return (
-            (self.outcome is None or self.outcome[0] == outcome)
-            and self.version in (None, version)
-            and (self.opponent is None or self.opponent in opponents.split(","))
-            and (
-                self.opponent_version is None or self.opponent_version in their_versions.split(",")
-            )
+def admits(wanted: MatchFilter, label: str) -> bool:
+    _, status, ladder, *own = label.split("|")
+    if (wanted.status and wanted.status[0] != status) or wanted.ladder not in (None, ladder):
+        return False
+    if not own:
+        return True
+    outcome, version, opponents, their_versions = own
+    return (
+        (wanted.outcome is None or wanted.outcome[0] == outcome)
+        and wanted.version in (None, version)
+        and (wanted.opponent is None or wanted.opponent in opponents.split(","))
+        and (
+            wanted.opponent_version is None or wanted.opponent_version in their_versions.split(",")
         )
+    )
 
 
 def id_of(label: str) -> str:

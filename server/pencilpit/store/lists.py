@@ -1,9 +1,10 @@
 """Reading the lists of matches, and trimming the ended ones."""
 
+from pencilpit.match.filters import MatchFilter
 from pencilpit.match.model import Match
 from pencilpit.store.changes import erasure
 from pencilpit.store.game import GameStore
-from pencilpit.store.labels import Filter, id_of
+from pencilpit.store.labels import admits, id_of, lists_for
 from pencilpit.store.ladders import losses
 
 _STRIDE = 1000
@@ -12,11 +13,11 @@ _MOST_TRIMMED = 256
 
 
 async def find(
-    store: GameStore, wanted: Filter, before: str | None, limit: int
+    store: GameStore, wanted: MatchFilter, before: str | None, limit: int
 ) -> tuple[list[Match], str | None]:
     """The newest matches with an id below `before`, and the `before` of the next page."""
     found: set[str] = set()
-    for key in wanted.lists(store.keys):
+    for key in lists_for(wanted, store.keys):
         found.update(await _scan(store, key, wanted, before, limit + 1))
     match_ids = sorted(found, reverse=True)
     page = [match for match in await store.read(match_ids[:limit]) if match]
@@ -50,14 +51,14 @@ async def trim(store: GameStore, key: str, keep: int) -> bool:
 
 
 async def _scan(
-    store: GameStore, key: str, wanted: Filter, before: str | None, enough: int
+    store: GameStore, key: str, wanted: MatchFilter, before: str | None, enough: int
 ) -> list[str]:
     found: list[str] = []
     upper, stride = f"({before}" if before else "+", enough
     while len(found) < enough:
         command = ("ZRANGE", key, upper, "-", "BYLEX", "REV", "LIMIT", 0, stride)
         labels = [label.decode() for label in await store.connection.call(*command)]
-        found += [id_of(label) for label in labels if wanted.admits(label)]
+        found += [id_of(label) for label in labels if admits(wanted, label)]
         if len(labels) < stride:
             break
         upper, stride = f"({labels[-1]}", _STRIDE

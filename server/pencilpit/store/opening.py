@@ -6,26 +6,22 @@ from contextlib import suppress
 from redis.asyncio import Redis
 from redis.exceptions import BusyLoadingError
 
-from pencilpit.store import keys
 from pencilpit.store.cluster import ClusterConnection
 from pencilpit.store.connection import (
     FAILURES,
     Connection,
-    Unavailable,
     plain_client,
     unavailable,
     without_password,
 )
+from pencilpit.store.errors import CannotOpen
+from pencilpit.store.format import check_format
 
 DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 """The settings under which a reply means that the write is on disk and will stay."""
 
 _OLDEST_VERSION = 7
 _PATIENCE_SECONDS = 5
-
-
-class CannotOpen(Exception):
-    """The server cannot start on this store. The message is for the operator."""
 
 
 async def connect(url: str, prefix: str) -> tuple[Connection, list[str]]:
@@ -96,23 +92,3 @@ async def _weak_settings(who: str, url: str) -> list[str]:
         for name, value in DURABLE.items()
         if actual.get(name) != value
     ]
-
-
-async def check_format(connection: Connection, prefix: str, *, create: bool) -> None:
-    key = keys.format_key(prefix)
-    try:
-        stored = await connection.call("GET", key)
-        if stored is None and create:
-            await connection.call("SET", key, keys.FORMAT)
-            return
-    except Unavailable as error:
-        raise CannotOpen(f"Cannot use Redis: {error}") from None
-    if stored is None:
-        raise CannotOpen(f"This Redis holds no pencilpit data under the prefix {prefix}")
-    if stored == keys.RESTORING:
-        raise CannotOpen("A restore of this data has not finished; wait for it, or run it again")
-    if stored != b"%d" % keys.FORMAT:
-        raise CannotOpen(
-            f"The data is in format {stored.decode(errors='replace')}, and this pencilpit reads "
-            f"format {keys.FORMAT}. Upgrade pencilpit; nothing was changed."
-        )

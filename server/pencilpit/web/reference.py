@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from pencilpit.api import openapi
+from pencilpit.api.openapi import document as openapi
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.schemas import Schema, referred_to
 from pencilpit.web import shapes

@@ -15,11 +15,11 @@ from pencilpit.game.reading import quote
 from pencilpit.game.schemas import standalone_schemas
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.service import GameService, Service
-from pencilpit.store.connection import Unavailable
+from pencilpit.store.errors import Unavailable
 from pencilpit.web import shapes
 from pencilpit.web.assets import Assets
-from pencilpit.web.frames import Frames
 from pencilpit.web.reference import reference
+from pencilpit.web.rendering import Renderer
 from pencilpit.web.sample import sample
 
 _READ = [HttpMethod.GET, HttpMethod.HEAD]
@@ -33,7 +33,7 @@ class Site:
         self._sample = cache(sample)
         self._schemas = cache(standalone_schemas)
         self._reference = cache(reference)
-        self._frames = Frames(
+        self._renderer = Renderer(
             self._assets,
             games=self._plugins,
             needs_key=bool(service.settings.registration_key),
@@ -55,48 +55,48 @@ class Site:
         return [route(path, http_method=_READ)(page) for path, page in pages.items()]
 
     def missing(self, detail: str) -> Response[str]:
-        return self._frames.reply("missing", 404, detail=detail)
+        return self._renderer.reply("missing", 404, detail=detail)
 
     async def _home(self) -> Response[str]:
         boards = {plugin.name: self._sample(plugin).board for plugin in self._plugins}
-        return self._frames.reply("home", boards=boards)
+        return self._renderer.reply("home", boards=boards)
 
     async def _game(self, game: str) -> Response[str]:
         plugin = self._find(game).plugin
         schemas = self._schemas(plugin)
-        return self._frames.reply(
+        return self._renderer.reply(
             "game", game=plugin, options=schemas["options"], moves=self._example_moves(plugin)
         )
 
     async def _matches(self, game: str) -> Response[str]:
-        return self._frames.reply("matches", game=self._find(game).plugin)
+        return self._renderer.reply("matches", game=self._find(game).plugin)
 
     async def _match(self, game: str, match: str) -> Response[str]:
         found = self._find(game)
         await _confirm(found.matches.get(match))
         moves = self._schemas(found.plugin)["move"]
-        return self._frames.reply("match", game=found.plugin, id=match, move_schema=moves)
+        return self._renderer.reply("match", game=found.plugin, id=match, move_schema=moves)
 
     async def _ladder(self, game: str, ladder: str) -> Response[str]:
         found = self._find(game)
         await _confirm(found.ladders.get(ladder))
-        return self._frames.reply("ladder", game=found.plugin, ladder=ladder.lower())
+        return self._renderer.reply("ladder", game=found.plugin, ladder=ladder.lower())
 
     async def _duel(self, game: str, duel: str) -> Response[str]:
         found = self._find(game)
         await _confirm(found.duels.get(duel))
-        return self._frames.reply("duel", game=found.plugin, id=duel)
+        return self._renderer.reply("duel", game=found.plugin, id=duel)
 
     async def _player(self, name: str) -> Response[str]:
         with suppress(Unavailable):
             name = (await self._service.players.profile(name)).name
-        return self._frames.reply("player", name=name)
+        return self._renderer.reply("player", name=name)
 
     async def _docs(
         self, chosen: Annotated[str | None, Parameter(query="game")] = None
     ) -> Response[str]:
         plugin = self._find(chosen).plugin if chosen else next(iter(self._plugins), None)
-        return self._frames.reply("docs", chosen=plugin, reference=self._reference(plugin))
+        return self._renderer.reply("docs", chosen=plugin, reference=self._reference(plugin))
 
     async def _asset(self, digest: str, name: str) -> Response[bytes]:
         if (reply := self._assets.reply(digest, name.lstrip("/"))) is None:

@@ -1,7 +1,7 @@
 import pytest
 from redis import Redis, RedisCluster
 
-from pencilpit.store.embedded import EmbeddedRedis
+from pencilpit.store.embedded.process import EmbeddedRedis
 from tests import redis_cluster
 from tests.servers import Server
 

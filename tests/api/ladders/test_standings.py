@@ -43,9 +43,9 @@ def test_the_standings_are_the_fit_of_the_exported_records(played):
         pairs[record["pair"], a, b].append(payoff)
     for (_, a, b), payoffs in pairs.items():
         results.add(a, b, payoffs)
-    rating, doubt = fit(4, results.tallies())
+    rating, half_width = fit(4, results.tallies())
     assert [row["rating"] for row in rows.values()] == pytest.approx(rating, abs=0.1)
-    assert [row["high"] for row in rows.values()] == pytest.approx(rating + doubt, abs=0.1)
+    assert [row["high"] for row in rows.values()] == pytest.approx(rating + half_width, abs=0.1)
     assert [row["rank"] for row in rows.values()] == [1, 2, 3, 4]
     assert sorted(rating.round(3), reverse=True) == list(rating.round(3))
 

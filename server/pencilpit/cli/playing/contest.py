@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from pencilpit.cli.names import choose, find_game
+from pencilpit.cli.output.terminal import counted, note
 from pencilpit.cli.playing.entrant import Entrant
 from pencilpit.cli.playing.faults import save_record
 from pencilpit.cli.playing.options import Terms
 from pencilpit.cli.playing.private_server import private_server
 from pencilpit.cli.playing.tasks import alongside, on_interrupt, together
 from pencilpit.cli.playing.tokens import LONGEST_NAME, NameTaken, player_name, sign_in
-from pencilpit.cli.terminal import counted, note
 from pencilpit.game.discovery import discover
 from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit_client import AsyncClient, BotError, PencilpitError

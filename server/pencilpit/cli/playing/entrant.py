@@ -5,10 +5,10 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from pencilpit.cli.output.terminal import note
 from pencilpit.cli.playing.faults import FaultReport
-from pencilpit.cli.terminal import note
 from pencilpit_client import ApiError, AsyncClient, BotError
-from pencilpit_client.pool import Pool, Recipe
+from pencilpit_client.pool import Pool, WorkerSpec
 from pencilpit_client.runner import Runner
 from pencilpit_client.source import Source
 from pencilpit_client.worker import SEED_VARIABLE
@@ -33,7 +33,7 @@ class Entrant:
         if seed is not None:
             variables["PYTHONHASHSEED"] = "0"  # The order of a set is chance too.
         arguments = ("pencilpit_client.worker", source.given)
-        self._pool = Pool(Recipe(arguments, url, variables=variables, on_output=note), jobs)
+        self._pool = Pool(WorkerSpec(arguments, url, variables=variables, on_output=note), jobs)
         self.client = AsyncClient(url)
 
     async def load(self) -> None:
@@ -47,7 +47,7 @@ class Entrant:
     def sign(self, name: str, token: str, patience: float) -> None:
         self.name = name
         self.client = AsyncClient(self.client.url, token, patience=patience)
-        self._pool.recipe.token = token
+        self._pool.spec.token = token
 
     def prepare(self, game: str, ladder: str, *, keep_faults: bool) -> Runner:
         self._game, self._ladder = game, ladder

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
-from pencilpit.cli.terminal import note
+from pencilpit.cli.output.terminal import note
 from pencilpit_client import AsyncClient, PencilpitError
 from pencilpit_client.runner import Fault
 from pencilpit_client.shapes import Record

@@ -57,7 +57,7 @@ def main() -> None:
         with suppress(OSError):
             os.killpg(server.pid, signal.SIGKILL)
         if server.wait() != 0 and served.is_set():
-            from pencilpit.store.embedded import EmbeddedRedis
+            from pencilpit.store.embedded.process import EmbeddedRedis
 
             # The server could not stop its Redis. Whoever leaves the folder last does so.
             with EmbeddedRedis(Path(data)):

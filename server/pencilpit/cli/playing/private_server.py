@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from subprocess import PIPE
 
-from pencilpit.cli.terminal import note
+from pencilpit.cli.output.terminal import note
 from pencilpit_client import PencilpitError
 
 

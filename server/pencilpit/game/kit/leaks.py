@@ -1,7 +1,7 @@
 """The leak test: a seat must get the same from every state that it should not tell apart.
 
 Those states come from the game's `disguise` and `imagine`. But `imagine` starts from the view, and
-may copy a leaked secret straight back; so where there is no `disguise`, `origins` also follows each
+may copy a leaked secret straight back; so where there is no `disguise`, the tracer follows each
 secret from the move or the chance that made it, and `copies` looks for where it is let out.
 """
 
@@ -13,10 +13,10 @@ from typing import Any
 from pencilpit.game.interface import OpenGame, Over, Turn
 from pencilpit.game.kit.copies import check_new_copies
 from pencilpit.game.kit.flaw import Doubt, Flaw
-from pencilpit.game.kit.origins import Origins
 from pencilpit.game.kit.plain import alike, contrast, fields_that_differ, show
 from pencilpit.game.kit.position import Position
 from pencilpit.game.kit.probes import probes, some
+from pencilpit.game.kit.secret_tracing import SecretTracer
 from pencilpit.game.plugin import Plugin
 
 _TWINS = 2
@@ -29,7 +29,7 @@ class LeakTest:
         self._open = plugin.cls.view is OpenGame.view
         self._hidden: defaultdict[int, set[str]] = defaultdict(set)
         """For each seat, the fields of the state that were seen to be hidden from it."""
-        self._origins = Origins(plugin, self._hidden)
+        self._tracer = SecretTracer(plugin, self._hidden)
 
     def check(self, position: Position, rng: Random) -> None:
         if self._open and self._plugin.cls.is_secret is OpenGame.is_secret:
@@ -45,14 +45,14 @@ class LeakTest:
                     _compare(position, twin, seat, method, tries, rng)
                 # Twins are held against each other, as both may drop what never was a secret.
                 hidden.update(fields_that_differ(*twins))
-        self._origins.check(position, rng)
+        self._tracer.check(position, rng)
         if self._plugin.defines("imagine") and not self._plugin.defines("disguise"):
             for seat in range(position.setup.seats):
                 check_new_copies(position, seat, rng)
 
     def conclude(self) -> list[str]:
         """What was found to be hidden. Raises if the test had nothing to go on."""
-        if self._open or not self._origins.found:
+        if self._open or not self._tracer.found:
             return ["It has no secrets: everyone may see everything."]
         if not any(map(self._plugin.defines, ("disguise", "imagine"))):
             raise Doubt(
@@ -72,7 +72,7 @@ class LeakTest:
             if fields
             else f"Nothing is hidden from seat {seat}."
             for seat, fields in sorted(self._hidden.items())
-        ] + self._origins.notes()
+        ] + self._tracer.notes()
 
 
 def _twin(position: Position, seat: int, method: str, rng: Random) -> Any:

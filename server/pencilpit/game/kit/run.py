@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from pencilpit.game.kit.elsewhere import OutOfReach, first_to_differ
 from pencilpit.game.kit.flaw import Flaw
+from pencilpit.game.kit.playouts import Playouts, as_flaw
 from pencilpit.game.kit.position import Position, Setup
 from pencilpit.game.kit.report import Failure, Report
+from pencilpit.game.kit.second_process import OutOfReach, first_to_differ
 from pencilpit.game.kit.setups import setups
-from pencilpit.game.kit.trial import Trial, as_flaw
 from pencilpit.game.plugin import Plugin
 
 MATCHES = 40
@@ -31,7 +31,7 @@ def run_kit(plugin: Plugin, matches: int = MATCHES, seed: int = 0) -> Report:
 
 
 def _run(plugin: Plugin, matches: int, seed: int, *, asks_bots: bool) -> Report:
-    report, trial = Report(plugin.name), Trial(plugin, asks_bots=asks_bots)
+    report, playouts = Report(plugin.name), Playouts(plugin, asks_bots=asks_bots)
     tried: list[Setup] = []
     ends: list[Position] = []
     try:
@@ -39,15 +39,15 @@ def _run(plugin: Plugin, matches: int, seed: int, *, asks_bots: bool) -> Report:
         tried = setups(plugin)
         report.setups = len(tried)
         for number, setup in enumerate(_schedule(tried, matches)):
-            end = trial.play(setup, seed * 1_000_000 + number)
+            end = playouts.play(setup, seed * 1_000_000 + number)
             report.moves += end.step
             report.matches += 1
             if number < _REPLAYED:
                 ends.append(end)
-        trial.position = None
-        report.notes = trial.leaks.conclude()
+        playouts.position = None
+        report.notes = playouts.leaks.conclude()
     except Exception as error:
-        report.failure = _shorten(Failure(as_flaw(error), trial.position), tried)
+        report.failure = _shorten(Failure(as_flaw(error), playouts.position), tried)
         return report
     try:
         report.failure = first_to_differ(ends)
@@ -82,22 +82,22 @@ def _shorten(failure: Failure, tried: list[Setup]) -> Failure:
         return failure
     plugin, best, shortest = failure.position.setup.plugin, failure, failure.position
 
-    def improves(attempt: Callable[[Trial], object]) -> bool:
+    def improves(attempt: Callable[[Playouts], object]) -> bool:
         nonlocal best, shortest
-        trial = Trial(plugin, asks_bots=failure.flaw.check == "bots")
+        playouts = Playouts(plugin, asks_bots=failure.flaw.check == "bots")
         try:
-            attempt(trial)
+            attempt(playouts)
         except Exception as error:
-            flaw, position = as_flaw(error), trial.position
+            flaw, position = as_flaw(error), playouts.position
             if position and position.step < shortest.step and flaw.check == best.flaw.check:
                 best, shortest = Failure(flaw, position), position
                 return True
         return False
 
     for seed, setup in enumerate(_schedule(tried, _RETRIES)):
-        improves(partial(Trial.play, setup=setup, seed=seed, limit=shortest.step - 1))
+        improves(partial(Playouts.play, setup=setup, seed=seed, limit=shortest.step - 1))
     while any(
-        improves(partial(Trial.examine, position=cut)) for cut in islice(_cuts(shortest), _CUTS)
+        improves(partial(Playouts.examine, position=cut)) for cut in islice(_cuts(shortest), _CUTS)
     ):
         pass
     return best

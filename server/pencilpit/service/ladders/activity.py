@@ -17,7 +17,7 @@ _ON_PROBATION = 2
 """The concurrency of an entry that is given another chance: one pair."""
 
 
-class Turnout(Struct, frozen=True):
+class ActiveEntries(Struct, frozen=True):
     field: Field
     active: dict[str, Contender]
     resting: bool
@@ -36,7 +36,7 @@ class Activity:
         named = self._store.plugin.bots if ladder.name == MAIN else ladder.players or ()
         return [name for name in named if self.house_bots and name.startswith(HOUSE_PREFIX)]
 
-    async def turnout(self, ladder: Ladder, likely: Sequence[str] = ()) -> Turnout:
+    async def turnout(self, ladder: Ladder, likely: Sequence[str] = ()) -> ActiveEntries:
         """If `likely` holds every entry that is present, this takes a single read."""
         now = self._store.uptime.now()
         since = now - self._settings.presence_seconds * 1000
@@ -58,7 +58,7 @@ class Activity:
                     continue
             if contender.allowance > 0:
                 active[key] = contender
-        return Turnout(field, active, resting)
+        return ActiveEntries(field, active, resting)
 
     def _contender(self, ladder: Ladder, entrant: Entrant) -> Contender:
         entry, counts = entrant.entry, entrant.counts

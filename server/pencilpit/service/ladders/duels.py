@@ -11,7 +11,7 @@ from pencilpit.ladder.model import DUEL_PREFIX, Duel, Entry, Ladder, Progress
 from pencilpit.ladder.tally import Tally
 from pencilpit.ladder.trial import Trial
 from pencilpit.match.refusal import Refusal
-from pencilpit.service.ladders.entries import Entries, Wish
+from pencilpit.service.ladders.entries import Entries, EntryRequest
 from pencilpit.service.ladders.ladders import Ladders
 from pencilpit.service.players import is_house, key_reused
 from pencilpit.service.setups import Setups
@@ -94,7 +94,9 @@ class Duels:
         duel = await self.get(duel_id)
         if any(each and (each.player, each.version) == (player, version) for each in duel.entries):
             return duel
-        await self._entries.enter(duel.ladder.name, Wish(player, version, duel.terms.concurrency))
+        await self._entries.enter(
+            duel.ladder.name, EntryRequest(player, version, duel.terms.concurrency)
+        )
         return await self.get(duel_id)
 
     async def call_off(self, duel_id: str, player: str) -> DuelState:

@@ -17,14 +17,14 @@ from pencilpit.store.ladders import reading, writing
 _DAY_SECONDS = 86_400
 
 
-class Wish(Struct, frozen=True):
+class EntryRequest(Struct, frozen=True):
     player: str
     version: str
     concurrency: int
     max_matches: int | None = None
 
 
-class Report(Struct, frozen=True):
+class EntryStatus(Struct, frozen=True):
     ladder: str
     entry: Entry
     counts: Counts
@@ -40,12 +40,12 @@ class Entries:
         self._activity = activity
         self._settings = settings
 
-    async def enter(self, name: str, wish: Wish) -> None:
+    async def enter(self, name: str, request: EntryRequest) -> None:
         while True:
             ladder, progress = await self._ladders.get(name)
-            versions = await reading.versions(self._store, ladder.name, wish.player)
-            self._admit(ladder, progress, wish, versions)
-            entry = await self._entry(ladder, progress, wish)
+            versions = await reading.versions(self._store, ladder.name, request.player)
+            self._admit(ladder, progress, request, versions)
+            entry = await self._entry(ladder, progress, request)
             if await self._write(ladder, progress, [entry]):
                 return
 
@@ -54,9 +54,9 @@ class Entries:
         version = self._activity.house_version
         for bot in self._activity.house_on(ladder):
             if entry_key(bot, version) not in turnout.field.entrants:
-                await self.enter(ladder.name, Wish(bot, version, HOUSE_CONCURRENCY))
+                await self.enter(ladder.name, EntryRequest(bot, version, HOUSE_CONCURRENCY))
 
-    async def withdraw(self, name: str, player: str, version: str | None) -> list[Report]:
+    async def withdraw(self, name: str, player: str, version: str | None) -> list[EntryStatus]:
         """One version, or with None all of the player's."""
         while True:
             ladder, progress = await self._ladders.get(name)
@@ -69,7 +69,7 @@ class Entries:
                 return reports
             await self._write(ladder, progress, leaving)
 
-    async def reports(self, name: str, player: str, version: str | None) -> list[Report]:
+    async def reports(self, name: str, player: str, version: str | None) -> list[EntryStatus]:
         """One version, or with None all of the player's, the one entered last coming last."""
         ladder, _ = await self._ladders.get(name)
         versions = (
@@ -79,19 +79,24 @@ class Entries:
         entrants = await reading.entrants(self._store, ladder.name, keys)
         active = (await self._activity.turnout(ladder)).active
         return [
-            Report(ladder.name, e.entry, e.counts, key in active) for key, e in entrants.items()
+            EntryStatus(ladder.name, e.entry, e.counts, key in active)
+            for key, e in entrants.items()
         ]
 
-    def _admit(self, ladder: Ladder, progress: Progress, wish: Wish, versions: list[str]) -> None:
-        if ladder.players is not None and wish.player not in ladder.players:
+    def _admit(
+        self, ladder: Ladder, progress: Progress, request: EntryRequest, versions: list[str]
+    ) -> None:
+        if ladder.players is not None and request.player not in ladder.players:
             detail = f"{ladder.name} is only for {', '.join(ladder.players)}"
             raise Refusal("not_a_player", detail)
         if progress.closed:
             raise Refusal("ladder_closed", f"{ladder.name} starts no more matches")
-        if ladder.duel and (wish.max_matches is not None or versions not in ([], [wish.version])):
+        if ladder.duel and (
+            request.max_matches is not None or versions not in ([], [request.version])
+        ):
             detail = "A duel's player keeps the version that it accepted with, and has no own cap"
             raise Refusal("invalid_setup", detail)
-        if wish.version not in versions and len(versions) >= self._settings.max_versions:
+        if request.version not in versions and len(versions) >= self._settings.max_versions:
             raise Refusal(
                 "limit_reached",
                 f"You have {len(versions)} versions on {ladder.name}, the most allowed "
@@ -99,12 +104,14 @@ class Entries:
                 retry_after=_DAY_SECONDS,
             )
 
-    async def _entry(self, ladder: Ladder, progress: Progress, wish: Wish) -> Entry:
-        key = entry_key(wish.player, wish.version)
+    async def _entry(self, ladder: Ladder, progress: Progress, request: EntryRequest) -> Entry:
+        key = entry_key(request.player, request.version)
         number, since = progress.entries, datetime.now(UTC)
         if known := (await reading.entrants(self._store, ladder.name, [key])).get(key):
             number, since = known.entry.number, known.entry.entered_at
-        return Entry(wish.player, wish.version, number, since, wish.concurrency, wish.max_matches)
+        return Entry(
+            request.player, request.version, number, since, request.concurrency, request.max_matches
+        )
 
     async def _write(self, ladder: Ladder, progress: Progress, entries: Sequence[Entry]) -> bool:
         """False if the roster has changed since `progress` was read."""

@@ -19,17 +19,17 @@ from pencilpit.ladder.model import (
     Progress,
 )
 from pencilpit.match.clock import Clock
+from pencilpit.match.filters import MatchFilter
 from pencilpit.match.model import Match
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.invitations import Invitations
-from pencilpit.service.patience import Patience
+from pencilpit.service.long_poll import LongPoll
 from pencilpit.service.players import is_house
 from pencilpit.service.settings import Settings
 from pencilpit.service.setups import Setups
 from pencilpit.store import lists
 from pencilpit.store.commit import Check, Commit
 from pencilpit.store.game import GameStore
-from pencilpit.store.labels import Filter
 from pencilpit.store.ladders import reading, writing
 from pencilpit.store.ladders.topics import progress_topic
 
@@ -164,16 +164,16 @@ class Ladders:
         name: str,
         read: Callable[[], Awaitable[T]],
         is_ready: Callable[[T], bool],
-        patience: Patience,
+        long_poll: LongPoll,
     ) -> T:
         with self._store.topics.watch(progress_topic(name.lower())) as watch:
             found = await read()
-            while not is_ready(found) and await patience.wait(watch):
+            while not is_ready(found) and await long_poll.wait(watch):
                 watch.clear()
                 found = await read()
         return found
 
-    async def ended(self, wanted: Filter) -> AsyncIterator[list[Match]]:
+    async def ended(self, wanted: MatchFilter) -> AsyncIterator[list[Match]]:
         """Newest first, a few at a time."""
         before = None
         while True:

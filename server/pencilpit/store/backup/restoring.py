@@ -8,7 +8,7 @@ from pencilpit.store import keys
 from pencilpit.store.backup import archive
 from pencilpit.store.backup.archive import Item
 from pencilpit.store.backup.keyspace import Keyspace
-from pencilpit.store.opening import CannotOpen
+from pencilpit.store.errors import CannotOpen
 
 _COMMANDS = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
 _VALUES_A_COMMAND = 2000

@@ -11,7 +11,7 @@ from typing import IO
 from pencilpit.store.backup import archive
 from pencilpit.store.backup.archive import Header, Item
 from pencilpit.store.backup.keyspace import Keyspace
-from pencilpit.store.connection import Unavailable
+from pencilpit.store.errors import Unavailable
 from pencilpit.store.keys import FORMAT, PLAYERS_TAG, GameKeys
 from pencilpit.store.scripts import Script
 

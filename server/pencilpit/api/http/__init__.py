@@ -1,0 +1,1 @@
+"""Below the routes: connections, addresses, and what every request passes through."""

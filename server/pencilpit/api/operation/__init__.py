@@ -1,0 +1,1 @@
+"""Declaring an operation, and serving it: parsing, authentication and problem replies."""

@@ -1,0 +1,169 @@
+"""Serves one operation.
+
+An endpoint is a plain ASGI app under Litestar's router: its request and response objects would
+cost more than a move does.
+"""
+
+import logging
+import re
+from collections.abc import Callable, Mapping
+from contextlib import aclosing
+from functools import cache, partial
+from typing import Any
+
+import msgspec
+from litestar.types import Receive, Scope, Send
+
+from pencilpit.api.http import addresses
+from pencilpit.api.operation import parsing, problems
+from pencilpit.api.operation.declaration import Call, Operation, Text
+from pencilpit.game.reading import Reader
+from pencilpit.match.refusal import Refusal
+from pencilpit.service import request_context
+from pencilpit.service.long_poll import NO_WAIT
+from pencilpit.service.service import GameService, Service
+from pencilpit.store.errors import Unavailable
+
+logger = logging.getLogger(__name__)
+
+IDEMPOTENCY_KEY = re.compile("^[ -~]{1,255}$")
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Endpoint:
+    def __init__(self, operation: Operation, service: Service, game: GameService | None) -> None:
+        self._operation = operation
+        self._service = service
+        self._game: Any = game
+        self._names = operation.name, game.plugin.name if game else ""
+        self._is_of_a_match = "/matches/{id}" in operation.path
+        self._read_query, self._body_reader = _readers(operation)
+        self._content_type = (b"content-type", operation.media_type.encode())
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            reply = await self._answer(scope, receive)
+            content = reply.content if isinstance(reply, Text) else _encode(reply)
+        except Refusal as refusal:
+            return await _refuse(send, refusal)
+        except Unavailable as error:
+            return await _refuse(send, unavailable(error))
+        except Exception as error:
+            return await _refuse(send, our_fault(scope["path"], error))
+        if isinstance(content, bytes):
+            return await _send(send, self._operation.status, [self._content_type], content)
+        await _stream(send, [self._content_type], content)
+        return None
+
+    async def _answer(self, scope: Scope, receive: Receive) -> object:
+        service, operation = self._service, self._operation
+        this = request_context.current.get()
+        this.operation, this.game = self._names
+        if self._is_of_a_match:
+            this.match = scope["path_params"]["id"]
+        headers = dict(scope["headers"])
+        caller = None
+        if (authorization := headers.get(b"authorization")) is not None:
+            caller = this.player = await service.players.authenticate(_token(authorization))
+        elif operation.needs_token:
+            detail = "Send the header Authorization: Bearer TOKEN; POST /v1/players gives a token"
+            raise Refusal("unauthorized", detail)
+
+        arguments = {}
+        if self._read_query:
+            arguments["query"] = self._read_query(scope["query_string"])
+        if self._body_reader:
+            body = await _receive_body(receive, headers, service.settings.max_body_bytes)
+            value = parsing.decode_body(body, service.settings.max_nesting)
+            arguments["body"] = parsing.read(self._body_reader, value)
+        key = _idempotency_key(headers) if operation.takes_idempotency_key else None
+
+        address = addresses.origin(this.address)
+        long_poll = NO_WAIT
+        if wait := getattr(arguments.get("query"), "wait", 0):
+            who = caller or f"at {address}"
+            long_poll = service.long_polls.admit(who, wait, partial(_until_gone, receive))
+        with long_poll:
+            call = Call(service, self._game, caller, scope["path_params"], key, address, long_poll)
+            reply = await operation.handler(call, **arguments)
+        this.waited = long_poll.waited
+        return reply
+
+
+@cache
+def _readers(operation: Operation) -> tuple[Callable[[bytes], Any] | None, Reader[Any] | None]:
+    query, body = operation.annotation("query"), operation.annotation("body")
+    return query and parsing.query_reader(query), body and Reader(body)
+
+
+def unavailable(error: Unavailable) -> Refusal:
+    # The cause may name a host or a path, so it goes to the log and not to the caller.
+    logger.debug("Redis is unavailable: %s", error)
+    detail = "The store cannot be used just now; send the same request again, which is safe"
+    return Refusal("unavailable", detail)
+
+
+def our_fault(path: str, error: Exception) -> Refusal:
+    logger.error("Failed to answer %r", path, exc_info=error)
+    return Refusal("internal_error", "This is a fault of the server; see its log")
+
+
+def _token(authorization: bytes) -> str:
+    words = authorization.split()
+    if len(words) != 2 or words[0].lower() != b"bearer":
+        raise Refusal("unauthorized", "The Authorization header must be: Bearer TOKEN")
+    return words[1].decode("latin-1")
+
+
+def _idempotency_key(headers: Mapping[bytes, bytes]) -> str | None:
+    if (given := headers.get(b"idempotency-key")) is None:
+        return None
+    if not IDEMPOTENCY_KEY.fullmatch(key := given.decode("latin-1")):
+        raise parsing.invalid("An Idempotency-Key is 1 to 255 printable ASCII characters")
+    return key
+
+
+async def _receive_body(receive: Receive, headers: Mapping[bytes, bytes], most: int) -> bytes:
+    chunks, size = [], 0
+    declared = int(headers.get(b"content-length", 0))
+    while max(size, declared) <= most:
+        message = await receive()
+        if message["type"] != "http.request":
+            raise parsing.invalid("The connection closed before the whole body had come")
+        chunks.append(message["body"])
+        size += len(message["body"])
+        if not message.get("more_body") and size <= most:
+            return b"".join(chunks)
+    raise Refusal("too_large", f"The body is over the limit of {most} bytes (max_body_bytes)")
+
+
+async def _until_gone(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _refuse(send: Send, refusal: Refusal) -> None:
+    problem = problems.problem(refusal)
+    headers = {"content-type": problems.MEDIA_TYPE, **problems.headers(refusal)}
+    encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+    await _send(send, problem.status, encoded, _encode(problem))
+
+
+async def _send(send: Send, status: int, headers: list[tuple[bytes, bytes]], body: bytes) -> None:
+    headers.append((b"content-length", b"%d" % len(body)))
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body, "more_body": False})
+
+
+async def _stream(send: Send, headers: list[tuple[bytes, bytes]], chunks: Any) -> None:
+    await send({"type": "http.response.start", "status": 200, "headers": headers})
+    try:
+        async with aclosing(chunks):
+            async for chunk in chunks:
+                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+    except Unavailable as error:
+        # With no last chunk, the client knows that what it has is not all.
+        logger.warning("A stream was cut short: %s", error)
+        return
+    await send({"type": "http.response.body", "body": b"", "more_body": False})

@@ -1,0 +1,46 @@
+"""Reading a move. A game has few different ones, so each is read once and then remembered."""
+
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from pencilpit.api.operation import parsing
+from pencilpit.game.encoding import encode_sorted
+from pencilpit.game.plugin import Plugin
+
+_MOST_KNOWN = 16_384
+_LONGEST = 128
+
+_encode = msgspec.json.Encoder().encode
+
+
+def read_move(plugin: Plugin, sent: object, path: str) -> tuple[Any, bytes]:
+    """The move at `path`.move in the game's own type, and as JSON in its normal form."""
+    known, text = _known(plugin), _encode(sent)
+    if (found := known.get(text)) is not None:
+        return found
+    move = parsing.read(plugin.moves, sent, f"{path}.move")
+    try:
+        found = move, encode_sorted(move)
+    except Exception as error:
+        raise parsing.plugin_failed(error, f"{path}.move") from None
+    if len(text) <= _LONGEST and _is_frozen(move):
+        if len(known) >= _MOST_KNOWN:
+            known.clear()
+        known[text] = found
+    return found
+
+
+@cache
+def _known(plugin: Plugin) -> dict[bytes, tuple[Any, bytes]]:
+    return {}
+
+
+def _is_frozen(move: object) -> bool:
+    """Matches must not share a move that the rules could change."""
+    with suppress(Exception):
+        hash(move)
+        return type(move).__hash__ is not object.__hash__
+    return False

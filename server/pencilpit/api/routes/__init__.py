@@ -1,0 +1,28 @@
+"""Every operation of the API, in the order of the reference."""
+
+from pencilpit.api.operation.declaration import Operation
+from pencilpit.api.routes import (
+    duels,
+    entries,
+    games,
+    health,
+    ladders,
+    players,
+    playing,
+    standings,
+    turns,
+    watching,
+)
+
+OPERATIONS: list[Operation] = [
+    *players.operations,
+    *games.operations,
+    *playing.operations,
+    *watching.operations,
+    *turns.operations,
+    *ladders.operations,
+    *entries.operations,
+    *standings.operations,
+    *duels.operations,
+    *health.operations,
+]

@@ -1,0 +1,113 @@
+"""Operations on the caller's own entries."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from pencilpit.api.operation.declaration import Call, Link, Operations
+from pencilpit.api.shapes.fields import Body, Count, OfVersion, Page, Paging, VersionName
+from pencilpit.api.shapes.ladder import DEFAULT_VERSION, LADDER, Concurrency, Ended, Started
+from pencilpit.service.ladders.entries import EntryRequest, EntryStatus
+
+operations = Operations()
+
+_ENTRY = LADDER + "/entry"
+_SAME = {"ladder": "$response.body#/ladder", "version": "$response.body#/version"}
+
+_MaxMatches = Annotated[
+    Count | None, Meta(description="It gets no new match once `started` has reached this.")
+]
+
+
+class NewEntry(Body, frozen=True):
+    """The version to enter, and how much it is to play."""
+
+    version: VersionName = DEFAULT_VERSION
+    concurrency: Concurrency = 8
+    max_matches: _MaxMatches = None
+
+
+class Entry(Struct):
+    """One version of a player's bot on one ladder."""
+
+    ladder: str
+    player: str
+    version: VersionName
+    concurrency: Concurrency
+    max_matches: _MaxMatches
+    entered: Annotated[bool, Meta(description="False once it is withdrawn.")]
+    active: Annotated[bool, Meta(description="Whether it is being paired just now.")]
+    started: Started
+    running: int
+    ended: Ended
+
+
+class EntryQuery(Struct, frozen=True):
+    version: OfVersion = None
+
+
+class EntriesQuery(Paging, frozen=True):
+    version: OfVersion = None
+
+
+@operations.add(
+    "PUT",
+    _ENTRY,
+    errors=("not_a_player", "not_found", "ladder_closed", "invalid_setup", "limit_reached"),
+    needs_token=True,
+    links={
+        "list_entries": Link(_SAME),
+        "withdraw": Link(_SAME),
+        "get_turns": Link(_SAME),
+        "list_versions": Link({"ladder": _SAME["ladder"], "player": "$response.body#/player"}),
+    },
+    example={"version": "v3", "concurrency": 8},
+)
+async def enter(call: Call, body: NewEntry) -> Entry:
+    """Enter a version of a bot, or change its entry.
+
+    It is paired for as long as its player keeps asking for turns, and its matches start without
+    a join. Each version has its own rating.
+    """
+    entries, name = call.game.entries, call.path["ladder"]
+    await entries.enter(
+        name, EntryRequest(call.player, body.version, body.concurrency, body.max_matches)
+    )
+    (report,) = await entries.reports(name, call.player, body.version)
+    return _shown(report)
+
+
+@operations.add("GET", LADDER + "/entries", errors=("not_found",), needs_token=True)
+async def list_entries(call: Call, query: EntriesQuery) -> Page[Entry]:
+    """List the caller's entries.
+
+    Withdrawn ones are there too. The one entered last comes last.
+    """
+    reports = await call.game.entries.reports(call.path["ladder"], call.player, query.version)
+    return query.page(list(map(_shown, reports)))
+
+
+@operations.add("DELETE", _ENTRY, errors=("not_found",), needs_token=True)
+async def withdraw(call: Call, query: EntryQuery) -> Page[Entry]:
+    """Withdraw an entry, or with no `version` all of the caller's.
+
+    It gets no new matches. Running ones go on, and its rating stays.
+    """
+    reports = await call.game.entries.withdraw(call.path["ladder"], call.player, query.version)
+    return Page(list(map(_shown, reports)), None)
+
+
+def _shown(report: EntryStatus) -> Entry:
+    entry, started, ended = report.entry, int(report.counts.started), int(report.counts.ended)
+    return Entry(
+        ladder=report.ladder,
+        player=entry.player,
+        version=entry.version,
+        concurrency=entry.concurrency,
+        max_matches=entry.max_matches,
+        entered=entry.entered,
+        active=report.active,
+        started=started,
+        running=started - ended,
+        ended=ended,
+    )

@@ -1,0 +1,31 @@
+"""Showing matches to a caller."""
+
+from collections.abc import Iterable
+
+from pencilpit.api.shapes import match as wire
+from pencilpit.api.shapes.rendering import seen_from
+from pencilpit.match.model import Match
+from pencilpit.match.position import GameError
+from pencilpit.service.service import GameService
+
+
+async def show(game: GameService, match: Match, caller: str | None, legal: bool) -> wire.Match:
+    (shown,) = await show_all(game, [match], caller, legal)
+    return shown
+
+
+async def show_all(
+    game: GameService, matches: Iterable[Match], caller: str | None, legal: bool
+) -> list[wire.Match]:
+    """These matches as the caller may see them. One that its plugin cannot show is aborted."""
+    plugin, now = game.plugin, game.now()
+    shown = []
+    for match in matches:
+        seat = match.seat_of(caller)
+        try:
+            shown.append(seen_from(plugin, match, seat, now, legal))
+        except GameError as error:
+            shown.append(
+                seen_from(plugin, await game.referee.abort(match, error), seat, now, legal)
+            )
+    return shown

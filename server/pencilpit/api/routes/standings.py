@@ -1,0 +1,223 @@
+"""Operations that read a ladder's results."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection, Iterable
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta, Struct, json
+
+from pencilpit.api.operation.declaration import Call, Link, Operations, Text
+from pencilpit.api.shapes import rendering
+from pencilpit.api.shapes.fields import (
+    Count,
+    OfPlayer,
+    OfVersion,
+    Opponent,
+    OpponentVersion,
+    Page,
+    Paging,
+    PlayerName,
+    VersionName,
+)
+from pencilpit.api.shapes.ladder import LADDER
+from pencilpit.match.filters import MatchFilter
+
+if TYPE_CHECKING:
+    from pencilpit.ladder import standings
+
+operations = Operations()
+
+_MeanPayoff = Annotated[float | None, Meta(description="Null before the first match.")]
+_Matches = Annotated[int, Meta(description="Wins, draws and losses. Aborted ones do not count.")]
+_BEHIND = Link(
+    {
+        "ladder": "$request.path.ladder",
+        "player": "$response.body#/items/0/player",
+        "version": "$response.body#/items/0/version",
+    }
+)
+
+_encode_lines = json.Encoder().encode_lines
+
+
+class Standing(Struct):
+    """An entry's rating. Where two intervals overlap, the ratings do not settle the order."""
+
+    rank: Annotated[int, Meta(description="1 is the best, of all entries whatever the filter.")]
+    player: PlayerName
+    version: VersionName
+    rating: Annotated[float, Meta(description="On the Elo scale.", examples=[1712.4])]
+    low: Annotated[float, Meta(description="The foot of the 95% interval.", examples=[1671.0])]
+    high: Annotated[float, Meta(description="The top of the 95% interval.", examples=[1753.8])]
+    matches: _Matches
+    wins: int
+    draws: int
+    losses: int
+    mean_payoff: _MeanPayoff
+    active: Annotated[bool, Meta(description="Whether it is being paired just now.")]
+    timeouts: Annotated[int, Meta(description="Matches in which it ran out of time.")]
+    no_shows: Annotated[int, Meta(description="Matches aborted because it had gone.")]
+    mean_move_ms: Annotated[float | None, Meta(description="Null before its first move.")]
+    entered_at: Annotated[datetime, Meta(description="When this version was first entered.")]
+
+
+class HeadToHead(Struct):
+    """One entry's results against another."""
+
+    player: PlayerName
+    version: VersionName
+    opponent: PlayerName
+    opponent_version: VersionName
+    matches: _Matches
+    wins: int
+    draws: int
+    losses: int
+    mean_payoff: _MeanPayoff
+
+
+class StandingsQuery(Paging, frozen=True):
+    player: OfPlayer = None
+    active: Annotated[bool | None, Meta(description="Only those that are, or are not.")] = None
+
+
+class VersionsQuery(Paging, frozen=True, kw_only=True):
+    player: PlayerName
+
+
+class HeadToHeadQuery(Paging, frozen=True):
+    player: OfPlayer = None
+    version: OfVersion = None
+    opponent: Opponent = None
+    opponent_version: OpponentVersion = None
+    top: Annotated[Count | None, Meta(description="Only among this many of the best.")] = None
+
+
+class RecordsQuery(Struct, frozen=True):
+    player: OfPlayer = None
+    version: OfVersion = None
+    limit: Annotated[Count | None, Meta(description="The most records.")] = None
+
+
+@operations.add(
+    "GET", LADDER + "/standings", errors=("not_found",), links={"list_matches": _BEHIND}
+)
+async def list_standings(call: Call, query: StandingsQuery) -> Page[Standing]:
+    """List a ladder's ratings, best first.
+
+    They count every match that the ladder has paired, also those whose records are dropped.
+    """
+    table, active = await _standings(call)
+    rows = _of(table.rows, query.player, None)
+    page = query.page([row for row in rows if query.active in (None, row.entry.key in active)])
+    return Page([_shown(row, active) for row in page.items], page.next)
+
+
+@operations.add("GET", LADDER + "/versions", errors=("not_found",), links={"list_matches": _BEHIND})
+async def list_versions(call: Call, query: VersionsQuery) -> Page[Standing]:
+    """List the ratings of a player's versions, in the order first entered."""
+    table, active = await _standings(call)
+    page = query.page(sorted(_of(table.rows, query.player, None), key=lambda row: row.entry.number))
+    return Page([_shown(row, active) for row in page.items], page.next)
+
+
+@operations.add(
+    "GET", LADDER + "/head-to-head", errors=("not_found",), links={"list_matches": _BEHIND}
+)
+async def list_head_to_head(call: Call, query: HeadToHeadQuery) -> Page[HeadToHead]:
+    """List the results between entries that have met.
+
+    Each record is there from both sides, in the order of the standings.
+    """
+    ladder, progress = await call.game.ladders.get(call.path["ladder"])
+    table = await call.game.standings.current(ladder.name, progress)
+    rows, skip = table.rows[: query.top], int(query.cursor or 0)
+    # In a thread, for a large ladder has a great many records to sort.
+    meetings = await asyncio.to_thread(
+        table.meetings,
+        _of(rows, query.player, query.version),
+        _of(rows, query.opponent, query.opponent_version),
+        skip,
+        query.limit + 1,
+    )
+    items = [
+        HeadToHead(
+            player=each.entry.player,
+            version=each.entry.version,
+            opponent=each.opponent.player,
+            opponent_version=each.opponent.version,
+            matches=each.outcomes.matches,
+            wins=each.outcomes.wins,
+            draws=each.outcomes.draws,
+            losses=each.outcomes.losses,
+            mean_payoff=each.outcomes.mean_payoff,
+        )
+        for each in meetings[: query.limit]
+    ]
+    return Page(items, str(skip + query.limit) if len(meetings) > query.limit else None)
+
+
+@operations.add(
+    "GET", LADDER + "/records", errors=("not_found",), media_type="application/x-ndjson"
+)
+async def export_records(call: Call, query: RecordsQuery) -> Text:
+    """Stream a ladder's records as JSON Lines, newest first.
+
+    Each line is the record of a match that is over, as its own `record` route gives it.
+    """
+    game = call.game
+    ladder, _ = await game.ladders.get(call.path["ladder"])
+    player = query.player and (await call.service.players.spelling(query.player) or query.player)
+    wanted = MatchFilter(ladder=ladder.name, player=player, version=query.version)
+
+    async def lines() -> AsyncIterator[bytes]:
+        left = query.limit
+        async for matches in game.ladders.ended(wanted):
+            records = (rendering.record(game.plugin, match) for match in matches)
+            chosen = [each for each in records if query.version in (None, *(each.versions or ()))]
+            yield _encode_lines(chosen[:left])
+            if left is not None and (left := left - len(chosen)) <= 0:
+                return
+
+    return Text(lines())
+
+
+async def _standings(call: Call) -> tuple["standings.Standings", Collection[str]]:
+    """With the entries that are active."""
+    game = call.game
+    ladder, progress = await game.ladders.get(call.path["ladder"])
+    table = await game.standings.current(ladder.name, progress)
+    return table, (await game.activity.turnout(ladder)).active
+
+
+def _of(
+    rows: Iterable["standings.Standing"], player: str | None, version: str | None
+) -> list["standings.Standing"]:
+    name = player and player.lower()
+    return [
+        row
+        for row in rows
+        if name in (None, row.entry.player.lower()) and version in (None, row.entry.version)
+    ]
+
+
+def _shown(row: "standings.Standing", active: Collection[str]) -> Standing:
+    entry, outcomes, counts = row.entry, row.outcomes, row.counts
+    return Standing(
+        rank=row.rank,
+        player=entry.player,
+        version=entry.version,
+        rating=round(row.rating, 1),
+        low=round(row.rating - row.half_width, 1),
+        high=round(row.rating + row.half_width, 1),
+        matches=outcomes.matches,
+        wins=outcomes.wins,
+        draws=outcomes.draws,
+        losses=outcomes.losses,
+        mean_payoff=outcomes.mean_payoff,
+        active=entry.key in active,
+        timeouts=int(counts.timeouts),
+        no_shows=int(counts.no_shows),
+        mean_move_ms=round(counts.move_ms / counts.moves, 1) if counts.moves else None,
+        entered_at=entry.entered_at,
+    )

@@ -1,0 +1,229 @@
+"""Operations that read matches."""
+
+from functools import partial
+from random import Random
+from typing import Annotated, Any
+
+from msgspec import Meta, Raw, Struct
+
+from pencilpit.api.operation.declaration import GAME, Call, Link, Operations
+from pencilpit.api.operation.parsing import invalid
+from pencilpit.api.routes import showing
+from pencilpit.api.routes.playing import MATCH, NEXT_MOVE, Showing, Waiting, is_to_move
+from pencilpit.api.shapes import match as wire
+from pencilpit.api.shapes import rendering
+from pencilpit.api.shapes.fields import (
+    GAME_PREFIX,
+    Count,
+    Cursor,
+    Limit,
+    Offset,
+    OfPlayer,
+    OfVersion,
+    OnLadder,
+    Opponent,
+    OpponentVersion,
+    Page,
+    Paging,
+    reference,
+)
+from pencilpit.match.filters import MatchFilter
+from pencilpit.match.model import Match, Outcome, Status
+from pencilpit.match.position import GameError, draw_board, is_secret
+from pencilpit.match.refusal import Refusal
+
+operations = Operations()
+
+_MOST_LEGAL = 10_000
+
+
+class MatchQuery(Waiting, frozen=True):
+    after: Annotated[
+        Annotated[int, Meta(ge=-1)] | None,
+        Meta(description="`wait` ends as soon as `step` is above this. -1 waits for the start."),
+    ] = None
+    at: Annotated[Count | None, Meta(description="Once over: the match at this step.")] = None
+    seat: Annotated[Count | None, Meta(description="Once over: as this seat saw it.")] = None
+    reveal: Annotated[
+        bool, Meta(description="Once over: with every secret in the view, if the game can.")
+    ] = False
+    board: Annotated[bool, Meta(description="Add `board`, a picture of the view.")] = False
+
+
+class MatchesQuery(Showing, frozen=True):
+    player: OfPlayer = None
+    status: Annotated[Status | None, Meta(description="Only those with this status.")] = None
+    ladder: OnLadder = None
+    outcome: Annotated[Outcome | None, Meta(description="Only these results of `player`.")] = None
+    version: OfVersion = None
+    opponent: Opponent = None
+    opponent_version: OpponentVersion = None
+    cursor: Cursor = ""
+    limit: Limit = 50
+
+
+class LegalQuery(Struct, frozen=True):
+    cursor: Offset = ""
+    limit: Annotated[int, Meta(ge=1, le=_MOST_LEGAL, description="The most moves.")] = 1000
+    offset: Annotated[
+        int, Meta(ge=0, le=2**53, description="Where to start, if there is no `cursor`.")
+    ] = 0
+    sample: Annotated[
+        Annotated[int, Meta(ge=1, le=_MOST_LEGAL)] | None,
+        Meta(description="Draw this many at random instead."),
+    ] = None
+
+
+class LegalMoves(Struct):
+    """Some of the moves that the caller may make now."""
+
+    items: Annotated[
+        Any, Meta(extra_json_schema={"type": "array", "items": reference(GAME_PREFIX + "Move")})
+    ]
+    next: Annotated[str | None, Meta(description="The `cursor` for the rest, or null at the end.")]
+    count: Annotated[int | None, Meta(description="How many there are, if the game can count.")]
+
+
+@operations.add(
+    "GET", GAME + "/matches", links={"get_match": Link({"id": "$response.body#/items/0/id"})}
+)
+async def list_matches(call: Call, query: MatchesQuery) -> Page[wire.Match]:
+    """List matches, newest first.
+
+    `outcome`, `version`, `opponent` and `opponent_version` narrow the matches of `player`, which
+    is then the caller unless it is given. `status=waiting` finds open seats.
+    """
+    player = query.player
+    if query.outcome or query.version or query.opponent or query.opponent_version:
+        player = player or call.caller
+        if player is None:
+            raise Refusal("unauthorized", "Say whose matches these are with ?player=, or a token")
+    spelling = call.service.players.spelling
+    wanted = MatchFilter(
+        player=player and (await spelling(player) or player),
+        status=query.status,
+        ladder=query.ladder and query.ladder.lower(),
+        outcome=query.outcome,
+        version=query.version,
+        opponent=query.opponent and (await spelling(query.opponent) or query.opponent),
+        opponent_version=query.opponent_version,
+    )
+    matches, cursor = await call.game.matches.page(wanted, query.cursor, query.limit)
+    return Page(await showing.show_all(call.game, matches, call.caller, query.legal), cursor)
+
+
+@operations.add(
+    "GET", MATCH, errors=("not_found", "match_not_over", "rules_changed"), links={"move": NEXT_MOVE}
+)
+async def get_match(call: Call, query: MatchQuery) -> wire.Match:
+    """Get a match, as the caller may see it.
+
+    `wait` ends at the caller's turn or at the end; with `after`, at a later step or at the end.
+    """
+    game, match_id = call.game, call.path["id"]
+
+    def is_ready(match: Match) -> bool:
+        if query.after is None:
+            return is_to_move(call.caller, match)
+        return match.status == "playing" and match.step > query.after
+
+    if query.at is not None or query.seat is not None or query.reveal:
+        match = await game.matches.ended(match_id)
+        shown = _looking_back(call, match, query)
+    else:
+        first = partial(game.matches.get, match_id)
+        match = await game.matches.wait_for(match_id, first, is_ready, call.long_poll)
+        shown = await showing.show(game, match, call.caller, query.legal)
+    if query.board:
+        shown.board = None
+        if shown.view is not None and match.setup.game_version == game.plugin.version:
+            try:
+                view = bytes(shown.view)
+                options = match.setup.options
+                board = draw_board(game.plugin, options, view, shown.seat, match_id=match_id)
+                shown.board = Raw(board)
+            except GameError as error:
+                aborted = await game.referee.abort(match, error)
+                if match.ending is None:
+                    shown = await showing.show(game, aborted, call.caller, query.legal)
+                    shown.board = None
+    return shown
+
+
+def _looking_back(call: Call, ended: Match, query: MatchQuery) -> wire.Match:
+    plugin = call.game.plugin
+    seat = ended.seat_of(call.caller) if query.seat is None else query.seat
+    if seat is not None and seat >= len(ended.players):
+        raise Refusal("not_found", f"The seats are 0 to {len(ended.players) - 1}, not {seat}")
+    step = ended.step if query.at is None else query.at
+    try:
+        if step == ended.step and not (query.reveal and all(ended.joined)):
+            return rendering.seen_from(plugin, ended, seat, 0, query.legal)
+        then = call.game.matches.at_step(ended, step)
+        shown = rendering.seen_from(
+            plugin, ended if step == ended.step else then, seat, 0, query.legal
+        )
+        if query.reveal and then.position and (revealed := then.position.revealed()):
+            shown.view = Raw(revealed)
+    except GameError as error:
+        raise Refusal(
+            "rules_changed", f"The game's plugin cannot show this step: {error}"
+        ) from None
+    return shown
+
+
+@operations.add(
+    "GET", MATCH + "/legal-moves", errors=("not_a_player", "not_found"), needs_token=True
+)
+async def list_legal_moves(call: Call, query: LegalQuery) -> LegalMoves:
+    """List the caller's legal moves, for when a match's `legal_moves` is null.
+
+    The list is empty off turn. A game that cannot count its moves answers only `sample`.
+    """
+    match = await call.game.matches.get(call.path["id"])
+    seat = match.require_seat(call.player)
+    if match.position is None or seat not in match.to_move:
+        return LegalMoves([], None, 0)
+    offset = int(query.cursor or query.offset)
+    try:
+        if query.sample is not None:
+            count, moves = match.position.legal_sample(seat, query.sample, Random())
+            return LegalMoves(Raw(moves), None, count)
+        page = match.position.legal_page(seat, offset, query.limit)
+    except GameError as error:
+        await call.game.referee.abort(match, error)
+        return LegalMoves([], None, 0)
+    if page is None:
+        raise invalid("There are too many moves here to list; draw some with ?sample=N")
+    count, moves = page
+    end = offset + query.limit
+    return LegalMoves(Raw(moves), str(end) if end < count else None, count)
+
+
+@operations.add("GET", MATCH + "/moves", errors=("not_found",))
+async def list_moves(call: Call, query: Paging) -> Page[wire.ListedMove]:
+    """List the moves so far, oldest first.
+
+    Until the match is over, another seat's move is shown only if the game says it is no secret.
+    """
+    game = call.game
+    match = await game.matches.get(call.path["id"])
+    seat, page = match.seat_of(call.caller), query.page(match.log.read())
+    hides = partial(is_secret, game.plugin, match.setup.options, match_id=match.setup.id)
+    listed = [wire.ListedMove(each.seat, each.move, each.ms) for each in page.items]
+    try:
+        for each in listed:
+            if match.ending is None and each.seat != seat and hides(bytes(each.move)):
+                each.move = None
+    except GameError as error:
+        await game.referee.abort(match, error)
+    return Page(listed, page.next)
+
+
+@operations.add("GET", MATCH + "/record", errors=("not_found", "match_not_over"))
+async def get_record(call: Call) -> wire.Record:
+    """Get an ended match's record.
+
+    It is public, and shows every secret, however the match ended.
+    """
+    return rendering.record(call.game.plugin, await call.game.matches.ended(call.path["id"]))

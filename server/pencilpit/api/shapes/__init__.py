@@ -1,0 +1,1 @@
+"""What goes on the wire, and how the core's values become it."""

@@ -1,0 +1,80 @@
+"""What of a match goes on the wire. No state leaves here except through the game's `view`."""
+
+from msgspec import Raw
+
+from pencilpit.api.shapes import match as wire
+from pencilpit.game.plugin import Plugin
+from pencilpit.match.model import Match
+
+
+def seen_from(plugin: Plugin, match: Match, seat: int | None, now: int, legal: bool) -> wire.Match:
+    setup, position, ending = match.setup, match.position, match.ending
+    clock, pairing = setup.clock, setup.pairing
+    view = turn = None
+    count, moves = (0, b"[]") if legal else (None, None)
+    if position is not None:
+        view = position.view(seat)
+        if seat is not None and seat in match.to_move:
+            turn = match.timers[seat].moves
+            if legal:
+                count, moves = position.legal(seat, wire.MOST_LISTED)
+    elif ending is not None and ending.views:
+        view = ending.views[-1 if seat is None else seat]
+    left = [timer.left(clock, now) for timer in match.timers]
+    for forfeit in match.forfeits:
+        if forfeit.reason != "resigned":
+            left[forfeit.seat] = 0
+    return wire.Match(
+        setup.id,
+        plugin.name,
+        match.status,
+        match.players,
+        match.joined,
+        Raw(setup.options),
+        match.step,
+        match.to_move,
+        seat,
+        turn,
+        view and Raw(view),
+        moves and Raw(moves),
+        count,
+        wire.MatchClock(clock.move_ms, clock.bank_ms, left),
+        _result(match) if ending else None,
+        _is_rated(match),
+        pairing.ladder if pairing else None,
+        pairing.versions if pairing else None,
+        pairing.pair if pairing else None,
+        setup.created_at,
+    )
+
+
+def record(plugin: Plugin, ended: Match) -> wire.Record:
+    setup, pairing = ended.setup, ended.setup.pairing
+    return wire.Record(
+        id=setup.id,
+        game=plugin.name,
+        version=setup.game_version,
+        status=ended.status,
+        players=ended.players,
+        options=Raw(setup.options),
+        clock=wire.Clock(setup.clock.move_ms, setup.clock.bank_ms),
+        seed=setup.seed.hex(),
+        result=_result(ended),
+        moves=[wire.PlayedMove(each.seat, each.move, each.ms) for each in ended.log.read()],
+        rated=_is_rated(ended),
+        ladder=pairing.ladder if pairing else None,
+        versions=pairing.versions if pairing else None,
+        pair=pairing.pair if pairing else None,
+        created_at=setup.created_at,
+    )
+
+
+def _result(ended: Match) -> wire.Result:
+    assert ended.ending is not None
+    forfeits = [wire.Forfeit(each.seat, each.step, each.reason) for each in ended.forfeits]
+    return wire.Result(ended.ending.reason, ended.ending.payoffs, forfeits)
+
+
+def _is_rated(match: Match) -> bool:
+    pairing = match.setup.pairing
+    return pairing is not None and pairing.rated and match.status != "aborted"

@@ -1,0 +1,97 @@
+"""`pencilpit admin`. Its commands import their work when they run, to keep `--help` quick."""
+
+import logging
+import signal
+from typing import Any
+
+import click
+
+from pencilpit.cli.operating import backup_files
+from pencilpit.cli.operating.store_options import refuse_windows, store_options
+
+
+@click.group()
+def admin() -> None:
+    """Look after a server's players and data.
+
+    Give each command the server's --data or --redis-url. The server need not be running.
+    """
+    refuse_windows()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("pencilpit.store.embedded.binary").setLevel(logging.INFO)
+    # SIGTERM unwinds as Ctrl-C does, so that no Redis and no partial file is left behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+@admin.command()
+@click.argument("name")
+@store_options
+def reset_token(name: str, **where: Any) -> None:
+    """Print a new token for a player, and end all of its others."""
+    from pencilpit.cli.operating.admin_store import AdminStore
+
+    click.echo(AdminStore(**where).on_players(lambda players: players.reset_token(name.strip())))
+
+
+@admin.command()
+@click.argument("name")
+@store_options
+def disable(name: str, **where: Any) -> None:
+    """Refuse a player's tokens. Its name, records and ratings stay."""
+    _set_disabled(name.strip(), True, where)
+
+
+@admin.command()
+@click.argument("name")
+@store_options
+def enable(name: str, **where: Any) -> None:
+    """Let a disabled player back in."""
+    _set_disabled(name.strip(), False, where)
+
+
+@admin.command()
+@click.argument("file")
+@store_options
+def backup(file: str, **where: Any) -> None:
+    """Copy all the data to a new FILE, or with - to standard output.
+
+    Servers can keep running.
+    """
+    from pencilpit.cli.operating.admin_store import AdminStore
+    from pencilpit.store.backup.saving import save
+
+    with backup_files.creating(file) as output, AdminStore(**where).keyspace() as space:
+        save(space, output)
+    if file != backup_files.PIPE:
+        click.echo(f"Backed up to {file}", err=True)
+
+
+@admin.command()
+@click.argument("file")
+@click.option("--replace", is_flag=True, help="Delete the pencilpit data that is there first.")
+@store_options
+def restore(file: str, replace: bool, **where: Any) -> None:
+    """Fill a new folder or an empty Redis from FILE, or with - from standard input."""
+    from pencilpit.cli.operating.admin_store import AdminStore
+    from pencilpit.store.backup import archive, restoring
+
+    store = AdminStore(**where)
+    with backup_files.opening(file) as source:
+        try:
+            header = archive.check(source)
+        except archive.Unreadable as flaw:
+            what = "The input" if file == backup_files.PIPE else file
+            raise click.ClickException(f"{what} {flaw}. Nothing was changed.") from None
+        if header.prefix != store.redis_prefix:
+            message = f"This backup's keys have another prefix; pass --redis-prefix {header.prefix}"
+            raise click.ClickException(message)
+        with store.keyspace(existing=False) as space:
+            restoring.restore(space, source, replace=replace)
+    click.echo(f"Restored the data of {header.made_at:%Y-%m-%d %H:%M:%S} UTC", err=True)
+
+
+def _set_disabled(name: str, disabled: bool, where: dict[str, Any]) -> None:
+    from pencilpit.cli.operating.admin_store import AdminStore
+
+    AdminStore(**where).on_players(lambda players: players.set_disabled(name, disabled))
+    click.echo(f"{name} is {'disabled' if disabled else 'enabled'}", err=True)

@@ -1,0 +1,91 @@
+"""`pencilpit bot`: put a bot on a server's ladder."""
+
+import math
+import sys
+
+import click
+
+from pencilpit.cli.names import choose, find_game
+from pencilpit.cli.output.terminal import run
+from pencilpit.cli.playing.entrant import Entrant
+from pencilpit.cli.playing.ladder_session import LadderSession
+from pencilpit.cli.playing.options import (
+    concurrency_option,
+    game_option,
+    jobs_option,
+    registration_key_option,
+)
+from pencilpit.cli.playing.tokens import player_name, sign_in
+from pencilpit_client import ApiError, AsyncClient
+from pencilpit_client.shapes import Ladder
+from pencilpit_client.source import find
+from pencilpit_client.transport import DEFAULT_URL
+
+
+@click.command()
+@click.argument("file")
+@game_option
+@click.option(
+    "--url", envvar="PENCILPIT_URL", default=DEFAULT_URL, show_default=True, help="The server."
+)
+@click.option("--name", help="The player's name.  [default: the file's stem]")
+@click.option("--token", envvar="PENCILPIT_TOKEN", help="Play as the player who has this token.")
+@registration_key_option
+@click.option("--version", help="What the rating is kept under.  [default: a hash of the code]")
+@click.option("--ladder", default="main", show_default=True, help="The ladder to enter.")
+@click.option(
+    "--matches", "-n", type=click.IntRange(min=1), metavar="N", help="Stop after N matches."
+)
+@jobs_option
+@concurrency_option
+def bot(
+    file: str,
+    game: str,
+    url: str,
+    name: str | None,
+    token: str | None,
+    registration_key: str | None,
+    version: str | None,
+    ladder: str,
+    matches: int | None,
+    jobs: int,
+    concurrency: int | None,
+) -> None:
+    """Play a bot on a ladder, until Ctrl-C.
+
+    FILE defines `def play(match)`, which returns a move. It may also be a program, or a command
+    in quotes, that reads matches and writes moves as lines of JSON.
+    """
+
+    async def play() -> int:
+        source = find(file)
+        async with AsyncClient(url) as visitor:
+            found = await _find_ladder(visitor, (await find_game(visitor, game)).name, ladder)
+        entrant = Entrant(source, visitor.url, jobs)
+        try:
+            await entrant.load()
+            player = name or player_name(source.stem)
+            entrant.sign(*await _identify(visitor.url, player, token, registration_key), math.inf)
+            entrant.version = version or entrant.version
+            entrant.concurrency = concurrency or entrant.concurrency
+            return await LadderSession(entrant, found, matches).play(paced=concurrency is None)
+        finally:
+            await entrant.close()
+
+    sys.exit(run(play()))
+
+
+async def _find_ladder(client: AsyncClient, game: str, name: str) -> Ladder:
+    try:
+        return await client.ladder(game, name)
+    except ApiError as error:
+        if error.status != 404 or not (ladders := await client.ladders(game)):
+            raise
+    by_name = {ladder.name: ladder for ladder in ladders}
+    return by_name[choose(name, list(by_name), "ladder")]
+
+
+async def _identify(url: str, name: str, token: str | None, key: str | None) -> tuple[str, str]:
+    token = token.strip() if token else await sign_in(url, name, key)
+    async with AsyncClient(url, token) as client:
+        return (await client.me()).name, token

@@ -1,0 +1,204 @@
+"""`pencilpit replay`: look through a finished match, or hand one of its turns to a bot."""
+
+import asyncio
+import os
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+import msgspec
+from rich.json import JSON
+
+from pencilpit.cli.names import choose
+from pencilpit.cli.output.drawing import draw
+from pencilpit.cli.output.terminal import note, out, reporting, tell
+from pencilpit.cli.replaying.frames import Frames, LocalFrames, ServerFrames
+from pencilpit.cli.replaying.record_files import read_record
+from pencilpit.game.discovery import discover
+from pencilpit_client import ApiError, BotError, Client, Match, PencilpitError
+from pencilpit_client.bot import Bot
+from pencilpit_client.loading import load
+from pencilpit_client.messages import Decision, TurnRequest
+from pencilpit_client.runner import refused
+from pencilpit_client.shapes import Record
+from pencilpit_client.source import find
+from pencilpit_client.transport import DEFAULT_URL
+
+_BACK = ("p", "b", "\x1b[D", "\x1b[A", "\x7f")
+_QUIT = ("q", "\x1b")
+
+
+@click.command()
+@click.argument("match")
+@click.option("--game", "-g", metavar="GAME", help="Saves looking for the match in every game.")
+@click.option("--url", envvar="PENCILPIT_URL", default=DEFAULT_URL, show_default=True)
+@click.option(
+    "--step", type=click.IntRange(min=0), metavar="N", help="Only the position after N moves."
+)
+@click.option(
+    "--seat",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Show what that seat saw, not all secrets.",
+)
+@click.option(
+    "--line", type=click.IntRange(min=1), metavar="N", help="Which record of an export, from 1."
+)
+@click.option("--bot", metavar="FILE", help="Have this bot play the position at --step.")
+@click.option("--seed", type=int, metavar="N", help="Seed the bot's `random` as a run did.")
+def replay(
+    match: str,
+    game: str | None,
+    url: str,
+    step: int | None,
+    seat: int | None,
+    line: int | None,
+    bot: str | None,
+    seed: int | None,
+) -> None:
+    """Draw a finished match step by step.
+
+    MATCH is an id, a match's URL, or a file that holds a record or a ladder's export. The bot of
+    --bot runs in this process, so breakpoint() and debuggers work.
+    """
+    if bot is not None and step is None:
+        raise click.UsageError("--bot needs --step N, the position to hand it")
+    with reporting():
+        record, frames = _open(match, game, url, line)
+        if step is not None and step > len(record.moves):
+            raise PencilpitError(f"Match {record.id} has steps 0 to {len(record.moves)}")
+        if seat is not None and seat >= len(record.players):
+            raise PencilpitError(f"Match {record.id} has seats 0 to {len(record.players) - 1}")
+        if step is None:
+            _walk(record, frames, seat)
+        elif bot is None:
+            _show(record, frames, frames.at(step, seat))
+        else:
+            _hand_over(record, frames, _turn_at(record, frames, step, seat), bot, seed)
+
+
+def _open(match: str, game: str | None, url: str, line: int | None) -> tuple[Record, Frames]:
+    client = None
+    if Path(match).is_file() or match.lower().endswith((".json", ".jsonl")):
+        record = read_record(Path(match), line)
+    else:
+        if "://" in match:
+            parts = urlsplit(match)
+            url = f"{parts.scheme}://{parts.netloc}"
+            match = parts.path.rstrip("/").removesuffix("/record").rpartition("/")[2]
+        client = Client(url)
+        record = _download(client, match.strip(), game)
+    os.environ["PENCILPIT_URL"] = url
+    plugin = discover().games.get(record.game)
+    if plugin is not None and plugin.version == record.version:
+        return record, LocalFrames(record, plugin)
+    if client is None:
+        raise PencilpitError(f"{match} needs version {record.version} of {record.game} installed")
+    return record, ServerFrames(record, client)
+
+
+def _download(client: Client, match: str, game: str | None) -> Record:
+    names = [each.name for each in client.games()]
+    for name in names if game is None else [choose(game, names, "game")]:
+        try:
+            return client.record(name, match)
+        except ApiError as error:
+            if error.status not in (400, 404):
+                raise
+    raise PencilpitError(f"There is no match {match} on {client.url}, and no file of that name")
+
+
+def _walk(record: Record, frames: Frames, seat: int | None) -> None:
+    last = len(record.moves)
+    if not (out.is_interactive and sys.stdin.isatty()):
+        for step in range(last + 1):
+            _show(record, frames, frames.at(step, seat))
+        return
+    step = 0
+    while step <= last:
+        out.clear()
+        _show(record, frames, frames.at(step, seat))
+        note("Enter or right: next   left: back   e: end   q: quit", "dim")
+        if (key := click.getchar()) in _QUIT:
+            return
+        step = max(0, step - 1) if key in _BACK else last if key == "e" else step + 1
+
+
+def _show(record: Record, frames: Frames, match: Match) -> None:
+    heading = f"Step {match.step} of {len(record.moves)}"
+    if match.step:
+        played = record.moves[match.step - 1]
+        is_seen = match.seat in (None, played.seat) or frames.is_public(played.move)
+        what = _json(played.move) if is_seen else "a move"
+        heading += f": {_who(record, played.seat)} played {what}"
+    else:
+        seats = range(len(record.players))
+        heading += f": {record.game}, {' against '.join(_who(record, each) for each in seats)}"
+    tell(heading, "bold")
+    out.print(
+        JSON(_json(match.view), ensure_ascii=True) if match.board is None else draw(match.board)
+    )
+    if match.step == len(record.moves):
+        tell(_ending(record), "bold")
+    out.print()
+
+
+def _ending(record: Record) -> str:
+    result = record.result
+    parts = [f"{_who(record, each.seat)}: {each.reason}" for each in result.forfeits]
+    if result.payoffs is None:
+        return "; ".join([f"Aborted: {result.reason}", *parts])
+    payoffs = (
+        f"{name} {payoff:+g}" for name, payoff in zip(record.players, result.payoffs, strict=False)
+    )
+    return "; ".join([f"Result: {', '.join(payoffs)}", *parts])
+
+
+def _turn_at(record: Record, frames: Frames, step: int, seat: int | None) -> Match:
+    if not (to_move := frames.at(step, None).to_move):
+        raise PencilpitError(f"The match is over at step {step}; give an earlier --step")
+    if seat is None:
+        seat = record.moves[step].seat if step < len(record.moves) else to_move[0]
+    if seat not in to_move:
+        raise PencilpitError(f"Seat {seat} is not to move at step {step}; seat {to_move[0]} is")
+    return frames.at(step, seat)
+
+
+def _hand_over(record: Record, frames: Frames, match: Match, given: str, seed: int | None) -> None:
+    source = find(given)
+    _show(record, frames, match)
+    play = load(source).play
+    bot = Bot(play, frames.fetch, seed)
+    # A class or a program may remember its earlier turns, so it is taken through them first.
+    remembers = isinstance(play, type) or bool(source.command)
+    earlier = [step for step in range(match.step) if record.moves[step].seat == match.seat]
+    turns = [frames.at(step, match.seat) for step in earlier if remembers]
+    step, decision = _decide(bot, [*turns, match])
+    if decision.fault is not None:
+        note(decision.fault)
+        raise BotError(f"{given} failed at step {step}")
+    if (reason := frames.why_not(match, msgspec.json.decode(decision.move))) is not None:
+        raise BotError(refused(decision.move, reason))
+    tell(f"{given} plays {bytes(decision.move).decode()}")
+
+
+def _decide(bot: Bot, matches: list[Match]) -> tuple[int, Decision]:
+    """The decision at the last of them, or else the first that is a fault."""
+    with asyncio.Runner() as loop:
+        for match in matches:
+            raw = msgspec.Raw(msgspec.json.encode(msgspec.structs.replace(match, board=None)))
+            turn = TurnRequest(match.id, time.monotonic(), 0, raw)
+            decision = loop.run(bot.decide_async(turn)) if bot.is_async else bot.decide(turn)
+            if decision.fault is not None:
+                break
+    return match.step, decision
+
+
+def _who(record: Record, seat: int) -> str:
+    return f"{record.players[seat] or 'nobody'} (seat {seat})"
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

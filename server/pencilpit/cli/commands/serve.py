@@ -1,0 +1,114 @@
+"""`pencilpit serve`."""
+
+from dataclasses import fields
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+
+from pencilpit.cli.operating.store_options import F, option, refuse_windows, store_options
+from pencilpit.service.settings import Network, Settings
+
+
+def _numeric_settings(command: F) -> F:
+    for setting in reversed([each for each in fields(Settings) if each.metadata]):
+        command = option(
+            "--" + setting.name.replace("_", "-"),
+            type=click.IntRange(setting.metadata["least"], 2**31 - 1),
+            default=setting.default,
+            metavar="N",
+            help=setting.metadata["help"],
+        )(command)
+    return command
+
+
+def _networks(
+    context: click.Context, flag: click.Parameter, text: str | None
+) -> tuple[Network, ...]:
+    try:
+        return tuple(
+            ip_network(each, strict=False) for each in (text or "").replace(",", " ").split()
+        )
+    except ValueError as error:
+        raise click.BadParameter(f"{error}; give a list such as 127.0.0.1,10.0.0.0/8") from None
+
+
+def _key(context: click.Context, flag: click.Parameter, key: str | None) -> str | None:
+    if key is not None and not key.strip():
+        raise click.BadParameter("it is blank; leave it out to let anyone register")
+    return key and key.strip()
+
+
+@click.command()
+@option("--host", default="127.0.0.1", help="The address to listen on.")
+@option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
+@store_options
+@option(
+    "--workers",
+    type=click.IntRange(1, 256),
+    default=1,
+    metavar="N",
+    help="Processes that answer requests.",
+)
+@option("--no-house-bots", is_flag=True, help="Run no house bots.")
+@option(
+    "--registration-key",
+    metavar="KEY",
+    callback=_key,
+    help="Let only those who know it register.",
+)
+@option(
+    "--trusted-proxies",
+    metavar="LIST",
+    callback=_networks,
+    help="The addresses or networks, with commas between, whose X-Forwarded-For is believed.",
+)
+@option(
+    "--log-format",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    help="How log lines are written.",
+)
+@option(
+    "--log-level",
+    type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+    default="info",
+    help="The least that is logged.",
+)
+@option("--access-log", is_flag=True, help="Log every request.")
+@_numeric_settings
+def serve(
+    host: str,
+    port: int,
+    data: Path,
+    redis_url: str | None,
+    redis_prefix: str,
+    workers: int,
+    no_house_bots: bool,
+    log_format: Literal["text", "json"],
+    log_level: str,
+    access_log: bool,
+    **settings: Any,
+) -> None:
+    """Run the server.
+
+    Each option is also a variable: PENCILPIT_REDIS_URL, and so on.
+    """
+    refuse_windows()
+    from pencilpit.runtime.config import ServerConfig
+    from pencilpit.runtime.logs import Logging
+    from pencilpit.runtime.server_process import run
+
+    config = ServerConfig(
+        host,
+        port,
+        data,
+        redis_url,
+        redis_prefix,
+        workers,
+        house_bots=not no_house_bots,
+        logging=Logging(log_format, log_level, access_log),
+        settings=Settings(**settings),
+    )
+    run(config)

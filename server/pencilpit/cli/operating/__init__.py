@@ -1,0 +1,1 @@
+"""How the operator's commands reach the store."""

@@ -1,0 +1,127 @@
+"""One stay on a ladder, from entering it to the end of the last match."""
+
+import asyncio
+from contextlib import suppress
+
+from pencilpit.cli.output.progress import ProgressLine
+from pencilpit.cli.output.terminal import INTERRUPTED, counted, note, tell
+from pencilpit.cli.playing.entrant import Entrant
+from pencilpit.cli.playing.tasks import alongside, on_interrupt
+from pencilpit_client import BotError, PencilpitError
+from pencilpit_client.shapes import Ladder
+
+_MOST_AT_ONCE = 32
+_GLANCE_SECONDS = 0.05
+_CHECK_SECONDS = 2
+"""Between looks at the rating, and at whether the ladder has anything more to give."""
+_PARTING_SECONDS = 2
+
+
+class LadderSession:
+    def __init__(self, entrant: Entrant, ladder: Ladder, matches: int | None) -> None:
+        self._entrant = entrant
+        self._client = entrant.client
+        self._ladder = ladder
+        self._where = (ladder.game, ladder.name)
+        self._matches = matches
+        """How many must end before it is over. Leaving the ladder sets it."""
+        self._runner = entrant.prepare(*self._where, keep_faults=False)
+        self._runner.on_failing = self._on_failing
+        self._tally = self._runner.tally
+        self._ended_before = 0
+        self._rating = ""
+        self._failure: BotError | None = None
+        self._interrupts = 0
+        self._leaving = asyncio.Event()
+        self._over = asyncio.Event()
+        self._changing_entry = asyncio.Lock()
+
+    async def play(self, *, paced: bool) -> int:
+        """Returns the exit status."""
+        entrant, ladder = self._entrant, self._ladder
+        _, self._ended_before = await self._counts()
+        await self._enter()
+        jobs = [self._runner.run(), self._leave(), self._show(), self._check()]
+        if paced:
+            jobs.append(entrant.pace(ladder.clock.move_ms, _MOST_AT_ONCE, self._enter))
+        with on_interrupt(self._on_interrupt):
+            note(
+                f"{entrant.name} (version {entrant.version}) is playing {ladder.game} on the "
+                f"ladder {ladder.name} at {self._client.url}. Ctrl-C stops it."
+            )
+            await alongside(self._over.wait(), *jobs)
+        with suppress(PencilpitError, TimeoutError):
+            async with asyncio.timeout(_PARTING_SECONDS if self._interrupts > 1 else None):
+                await self._client.leave(*self._where, version=entrant.version)
+                await self._read_rating()
+        tell(f"{entrant.name} {entrant.version}: {self._summary()}")
+        if self._tally.faults and self._tally.faults >= self._tally.matches and not self._failure:
+            self._failure = BotError("it failed in every match")
+        if self._failure is not None:
+            raise BotError(f"Stopped {entrant.source.given}: {self._failure}")
+        return INTERRUPTED if self._interrupts > 1 else 0
+
+    def _on_interrupt(self) -> None:
+        self._interrupts += 1
+        self._leaving.set()
+        if self._interrupts == 1:
+            note("Finishing the running matches. Ctrl-C again quits now.", "yellow")
+        else:
+            note("Quitting. The same command takes up any match that still has time.", "yellow")
+            self._over.set()
+
+    def _on_failing(self, error: BotError) -> None:
+        self._failure = self._failure or error
+        self._leaving.set()
+
+    async def _enter(self) -> None:
+        async with self._changing_entry:
+            if not self._leaving.is_set():
+                await self._entrant.enter(self._matches and self._ended_before + self._matches)
+
+    async def _leave(self) -> None:
+        await self._leaving.wait()
+        async with self._changing_entry:
+            await self._client.leave(*self._where, version=self._entrant.version)
+            started, _ = await self._counts()
+            self._matches = started - self._ended_before
+
+    async def _counts(self) -> tuple[int, int]:
+        """How many of this version's matches have ever started, and ended."""
+        entries = await self._client.entries(*self._where, version=self._entrant.version)
+        return (entries[0].started, entries[0].ended) if entries else (0, 0)
+
+    async def _show(self) -> None:
+        with ProgressLine() as progress:
+            while self._matches is None or self._tally.matches < self._matches:
+                share = self._tally.matches / self._matches if self._matches else None
+                progress.show(self._summary(), share)
+                await asyncio.sleep(_GLANCE_SECONDS)
+        self._over.set()
+
+    async def _check(self) -> None:
+        """The tally can fall short: of a ladder that closes, or of news that came too early."""
+        await asyncio.sleep(_CHECK_SECONDS)
+        done = False
+        while not done:
+            await self._read_rating()
+            _, ended = await self._counts()
+            done = self._matches is not None and ended >= self._ended_before + self._matches
+            done = done or (await self._client.ladder(*self._where)).status == "finished"
+            await asyncio.sleep(_CHECK_SECONDS)
+        self._over.set()
+
+    async def _read_rating(self) -> None:
+        for row in await self._client.standings(*self._where, player=self._entrant.name):
+            if row.version == self._entrant.version and row.matches:
+                self._rating = (
+                    f"; rating {row.rating:.0f} ({row.low:.0f} to {row.high:.0f}), rank {row.rank}"
+                )
+
+    def _summary(self) -> str:
+        tally = self._tally
+        parts = [f"{tally.wins:,} won", f"{tally.draws:,} drawn", f"{tally.losses:,} lost"]
+        parts += [f"{tally.aborted:,} aborted"] if tally.aborted else []
+        parts += [counted(tally.timeouts, "timeout")] if tally.timeouts else []
+        parts += [counted(tally.faults, "failure")] if tally.faults else []
+        return ", ".join(parts) + self._rating

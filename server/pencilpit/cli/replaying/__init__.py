@@ -1,0 +1,1 @@
+"""Reading a record, and stepping through it."""

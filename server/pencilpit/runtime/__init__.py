@@ -1,0 +1,1 @@
+"""A server's processes, workers, port and logs."""

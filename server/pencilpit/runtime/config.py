@@ -1,0 +1,32 @@
+"""What `serve` was asked to do."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pencilpit.runtime.logs import Logging
+from pencilpit.service.settings import Settings
+
+
+@dataclass(frozen=True)
+class ServerConfig:
+    host: str
+    port: int
+    data: Path
+    redis_url: str | None
+    redis_prefix: str
+    workers: int
+    house_bots: bool
+    logging: Logging
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class WorkerConfig:
+    """What a worker in a process of its own is told."""
+
+    config: ServerConfig
+    redis_url: str
+    parent: int
+    port_file: int
+    ready_file: int
+    """A socket that takes one byte once the worker is listening."""

@@ -1,0 +1,114 @@
+"""A worker answers requests. A server is its own worker, or runs this module several times."""
+
+import asyncio
+import gc
+import logging
+import os
+import pickle
+import shutil
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+import uvloop
+
+from pencilpit.game.discovery import discover
+from pencilpit.game.plugin import Plugin
+from pencilpit.runtime import port
+from pencilpit.runtime.config import ServerConfig, WorkerConfig
+from pencilpit.service import metrics
+from pencilpit.service.service import Service
+from pencilpit.store.connection import Connection
+from pencilpit.store.errors import CannotOpen
+from pencilpit.store.opening import connect
+
+logger = logging.getLogger("pencilpit.runtime.worker")
+
+_ORPHAN_SECONDS = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+async def work(
+    config: ServerConfig,
+    connection: Connection,
+    games: Mapping[str, Plugin],
+    listener: Callable[[], socket.socket],
+    on_ready: Callable[[], object],
+    stop: asyncio.Event,
+) -> None:
+    # Imported here, to spare the parent of several workers the time and the memory.
+    from pencilpit.api.app import create_app
+    from pencilpit.api.http.serving import serve_http
+    from pencilpit.web.site import Site
+
+    service = Service(
+        connection, config.redis_prefix, games, config.settings, house_bots=config.house_bots
+    )
+    site = Site(service)
+    app = create_app(service, site.routes(), site.missing)
+    _collect_garbage_seldom()
+    stopping = asyncio.ensure_future(stop.wait())
+    stopping.add_done_callback(lambda _: service.stop())
+    async with service.running():
+        await serve_http(app, listener(), on_ready, stop)
+
+
+def _collect_garbage_seldom() -> None:
+    """Matches and requests make next to no cycles, so looking for them is mostly waste."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def stop_on_signals() -> asyncio.Event:
+    stop = asyncio.Event()
+    for each in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(each, stop.set)
+    return stop
+
+
+async def _work_as_child(given: WorkerConfig) -> None:
+    connection, _ = await connect(given.redis_url, given.config.redis_prefix)
+    claimed = socket.socket(fileno=given.port_file)
+
+    def report() -> None:
+        # Only the first workers are waited for; later, nobody is listening.
+        with suppress(BrokenPipeError):
+            os.write(given.ready_file, b".")
+
+    try:
+        games, stop = discover().games, stop_on_signals()
+        await work(given.config, connection, games, lambda: port.share(claimed), report, stop)
+    finally:
+        await connection.close()
+
+
+def _follow_parent() -> None:
+    """In a thread, so that it also ends a worker whose event loop a plugin has blocked."""
+    while os.read(0, 1):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(_ORPHAN_SECONDS)
+    os._exit(1)
+
+
+def _main() -> None:
+    given: WorkerConfig = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    given.config.logging.configure()
+    try:
+        uvloop.run(_work_as_child(given))
+    except CannotOpen as error:
+        logger.error("%s", error)
+        sys.exit(1)
+    finally:
+        if os.getppid() != given.parent:
+            shutil.rmtree(os.environ[metrics.FOLDER_VARIABLE], ignore_errors=True)
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,116 @@
+"""How long a request may wait for news."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from math import ceil
+from typing import Self
+
+from pencilpit.match.refusal import Refusal
+from pencilpit.store.wakeups import Watch
+
+_SETTLE_SECONDS = 0.05
+"""Most waits are over sooner, and are spared the task that watches for the client leaving."""
+
+
+class LongPolls:
+    """The requests that may wait in this process."""
+
+    def __init__(self, most_each: int) -> None:
+        self._most_each = most_each
+        self._closed = False
+        self.places: dict[str, set[LongPoll]] = {}
+
+    def admit(self, who: str, seconds: float, gone: Callable[[], Awaitable[None]]) -> "LongPoll":
+        """`gone` returns when the client has left."""
+        if self._closed or seconds <= 0:
+            return NO_WAIT
+        taken = self.places.get(who, ())
+        if len(taken) >= self._most_each:
+            soonest = min(each.deadline for each in taken) - asyncio.get_running_loop().time()
+            raise Refusal(
+                "limit_reached",
+                f"You have {len(taken)} waiting requests, the most allowed (max_waiting); one "
+                "request to the game's turns route can wait for all of your matches",
+                retry_after=ceil(max(0, soonest) + _SETTLE_SECONDS),
+            )
+        return LongPoll(self, who, seconds, gone)
+
+    def close(self) -> None:
+        """Let every request go now, and let no more wait."""
+        self._closed = True
+        for place in self.places.values():
+            for long_poll in place:
+                long_poll.end()
+
+
+class LongPoll:
+    """While open, as a context manager, it holds a place in the waiting room."""
+
+    __slots__ = ("_gone", "_leaving", "_over", "_room", "_timer", "_watch", "_who", "deadline")
+
+    def __init__(
+        self, room: LongPolls, who: str, seconds: float, gone: Callable[[], Awaitable[None]]
+    ) -> None:
+        self.deadline = asyncio.get_running_loop().time() + seconds
+        self._room = room
+        self._who = who
+        self._gone = gone
+        self._over = False
+        self._watch: Watch | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._leaving: asyncio.Future[None] | None = None
+
+    def __enter__(self) -> Self:
+        self._room.places.setdefault(self._who, set()).add(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        place = self._room.places[self._who]
+        place.discard(self)
+        if not place:
+            del self._room.places[self._who]
+        if self._timer is not None:
+            self._timer.cancel()
+        if self._leaving is not None:
+            self._leaving.cancel()
+
+    @property
+    def waited(self) -> bool:
+        return self._watch is not None
+
+    async def wait(self, watch: Watch) -> bool:
+        """True when the watch is woken; False when it is time to answer anyway."""
+        if self._over:
+            return False
+        if self._timer is None:
+            loop = asyncio.get_running_loop()
+            seconds = min(_SETTLE_SECONDS, self.deadline - loop.time())
+            self._timer = loop.call_later(seconds, self._settle)
+        self._watch = watch
+        await watch.sleep()
+        return not self._over
+
+    def end(self, *_: object) -> None:
+        self._over = True
+        if self._watch is not None:
+            self._watch.wake()
+
+    def _settle(self) -> None:
+        self._timer = asyncio.get_running_loop().call_at(self.deadline, self.end)
+        self._leaving = asyncio.ensure_future(self._gone())
+        self._leaving.add_done_callback(self.end)
+
+
+class _NoWait(LongPoll):
+    def __init__(self) -> None:
+        self._over = True
+        self._watch = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+
+NO_WAIT: LongPoll = _NoWait()
