@@ -89,6 +89,7 @@ class Client:
     create_ladder = _blocking(AsyncClient.create_ladder)
     ladder = _blocking(AsyncClient.ladder)
     close_ladder = _blocking(AsyncClient.close_ladder)
+    abort_ladder = _blocking(AsyncClient.abort_ladder)
     enter = _blocking(AsyncClient.enter)
     entries = _blocking(AsyncClient.entries)
     leave = _blocking(AsyncClient.leave)
@@ -99,4 +100,5 @@ class Client:
     accept_duel = _blocking(AsyncClient.accept_duel)
     duel = _blocking(AsyncClient.duel)
     call_off_duel = _blocking(AsyncClient.call_off_duel)
+    abort_duel = _blocking(AsyncClient.abort_duel)
     duels = _blocking(AsyncClient.duels)

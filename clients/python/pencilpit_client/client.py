@@ -232,10 +232,10 @@ class AsyncClient:
         clock: Json | None = None,
         players: Sequence[str] | None = None,
         max_matches: int | None = None,
+        openings: int | Sequence[Sequence[Any]] | None = None,
     ) -> shapes.Ladder:
-        body = _given(
-            name=name, options=options, clock=clock, players=players, max_matches=max_matches
-        )
+        body = _given(name=name, options=options, clock=clock, players=players)
+        body |= _given(max_matches=max_matches, openings=openings)
         return await self._call("POST", game_path(game, "ladders"), shapes.Ladder, body=body)
 
     async def ladder(
@@ -251,6 +251,10 @@ class AsyncClient:
 
     async def close_ladder(self, game: str, ladder: str) -> shapes.Ladder:
         return await self._call("POST", game_path(game, "ladders", ladder, "close"), shapes.Ladder)
+
+    async def abort_ladder(self, game: str, ladder: str) -> shapes.Ladder:
+        """End it now. Unfinished groups of matches are aborted whole."""
+        return await self._call("POST", game_path(game, "ladders", ladder, "abort"), shapes.Ladder)
 
     async def enter(
         self,
@@ -347,10 +351,12 @@ class AsyncClient:
         max_matches: int | None = None,
         concurrency: int | None = None,
         seed: int | None = None,
+        openings: int | Sequence[Sequence[Any]] | None = None,
     ) -> shapes.Duel:
         """Ask whether `new` is stronger than `old`. Each then runs on `duel.ladder`."""
         body = _given(players=[new, old], version=version, options=options, clock=clock, seed=seed)
         body |= _given(margin=margin, max_matches=max_matches, concurrency=concurrency)
+        body |= _given(openings=openings)
         return await self._call("POST", game_path(game, "duels"), shapes.Duel, body=body, once=True)
 
     async def accept_duel(self, game: str, duel: str, *, version: str | None = None) -> shapes.Duel:
@@ -365,6 +371,10 @@ class AsyncClient:
 
     async def call_off_duel(self, game: str, duel: str) -> shapes.Duel:
         return await self._call("POST", game_path(game, "duels", duel, "call-off"), shapes.Duel)
+
+    async def abort_duel(self, game: str, duel: str) -> shapes.Duel:
+        """End it now. Unfinished pairs of matches are aborted whole."""
+        return await self._call("POST", game_path(game, "duels", duel, "abort"), shapes.Duel)
 
     async def duels(
         self,

@@ -28,7 +28,7 @@ def load(source: Source) -> Code:
         # An interpreter is no part of the bot, but the arguments are.
         own = files[1:] if len(files) > 1 and files[0] == Path(source.command[0]) else files
         words = [word for word in source.command[1:] if Path(word) not in files]
-        return Code(Program(source.command), version_of(own, words), wants_legal=True)
+        return Code(Program(source), version_of(own, words), wants_legal=True)
     before = set(sys.modules)
     module = _run(source.file)
     play = _find_play(module, source.given)

@@ -4,7 +4,6 @@ import atexit
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, Any
 
@@ -12,6 +11,7 @@ import msgspec
 
 from pencilpit_client.errors import BotError
 from pencilpit_client.match import Match
+from pencilpit_client.source import Source
 
 _SILENCE_SECONDS = 5
 _EXIT_SECONDS = 1
@@ -24,8 +24,8 @@ _SILENCE = (
 class Program:
     """A `play` function. The program starts at the first turn, and again if it exits."""
 
-    def __init__(self, command: Sequence[str]) -> None:
-        self._command = command
+    def __init__(self, source: Source) -> None:
+        self._command = source.command
         self._process: subprocess.Popen[bytes] | None = None
         atexit.register(self._stop)
 

@@ -47,6 +47,7 @@ class Game(GameSummary):
     rules: str
     schemas: dict[str, Any]
     files: list[str] = []
+    default_opening_moves: int = 0
 
 
 class Clock(Struct):
@@ -58,10 +59,11 @@ class MatchClock(Clock):
     left_ms: list[int]
 
 
-class Forfeit(Struct):
+class Forfeit(Struct, omit_defaults=True):
     seat: int
     step: int
     reason: str
+    fault: bool = False
 
 
 class Result(Struct):
@@ -70,10 +72,12 @@ class Result(Struct):
     forfeits: list[Forfeit] = []
 
 
-class PlayedMove(Struct):
+class PlayedMove(Struct, omit_defaults=True):
     seat: int
     move: Any
     ms: int
+    opening: bool = False
+    note: str | None = None
 
 
 class Record(Struct):
@@ -109,6 +113,9 @@ class Ladder(Struct):
     ended: int
     aborted: int
     created_at: datetime | None
+    openings: int = 0
+    book_size: int = 0
+    aborted_by_owner: bool = False
 
 
 class Entry(Struct):
@@ -141,6 +148,9 @@ class Standing(Struct):
     no_shows: int
     mean_move_ms: float | None
     entered_at: datetime
+    distinct: int | None = None
+    faults: int = 0
+    resignations: int = 0
 
 
 class HeadToHead(Struct):
@@ -186,6 +196,12 @@ class Duel(Struct):
     ended: int
     aborted: int
     created_at: datetime | None
+    openings: int = 0
+    book_size: int = 0
+    aborted_by_owner: bool = False
+    distinct: int | None = None
+    undecided_by: str | None = None
+    advice: str | None = None
 
 
 class RefusedMove(Struct):

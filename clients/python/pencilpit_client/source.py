@@ -28,6 +28,7 @@ _READS_INPUT = re.compile(r"\bstdin\b|\binput\(|\bfileinput\b")
 _NAMES_PLAY = re.compile(
     r"\bdef play\b|^play\b|\bimport\b.*(\bplay\b|\bBot\b|\*)|^class Bot\b", re.M
 )
+_PROTOCOL = re.compile(r"([A-Za-z][\w-]+):\s*(.+)")
 _VERSION_DIGITS = 8
 
 
@@ -38,6 +39,8 @@ class Source:
     file: Path | None
     command: tuple[str, ...] = ()
     """Empty for a Python file that defines `play`."""
+    protocol: str = ""
+    """For `NAME:COMMAND`, what the program speaks in place of lines of JSON."""
 
     @property
     def stem(self) -> str:
@@ -47,6 +50,10 @@ class Source:
 def find(given: str) -> Source:
     """Raises `BotError` for whatever can be found wrong without running the bot."""
     path = Path(given).expanduser()
+    if (prefixed := _PROTOCOL.fullmatch(given)) and not os.path.lexists(path):
+        source = find(prefixed[2])
+        command = source.command or (sys.executable, str(source.file))
+        return Source(given, source.file, command, prefixed[1].lower())
     if os.path.isdir(path):  # noqa: PTH112 - Path's own raises on a long command line
         raise BotError(f"{given} is a folder; give the bot's file")
     if os.path.isfile(path):  # noqa: PTH113

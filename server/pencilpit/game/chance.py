@@ -33,6 +33,10 @@ class Chance(Random):
         self._pool_bits -= k
         return bits
 
+    @property
+    def was_used(self) -> bool:
+        return self._blocks > 0
+
     def random(self) -> float:
         return self.getrandbits(_FLOAT_BITS) / (1 << _FLOAT_BITS)
 

@@ -70,6 +70,8 @@ class Game(msgspec.Struct, Generic[State, Move, View], frozen=True):
     """Raise it whenever the rules or the state change."""
     seats: ClassVar[tuple[int, ...]] = (2,)
     """The numbers of players that may play."""
+    default_opening_moves: ClassVar[int] = 0
+    """If above 0, `arena` and `duel` start from openings of this many `draw_opening_move`s."""
 
     def start(self, seats: int, rng: Random) -> State:
         """The first state."""
@@ -124,6 +126,17 @@ class Game(msgspec.Struct, Generic[State, Move, View], frozen=True):
         every other seat 1.
         """
         return None
+
+    def payoff_range(self, seats: int) -> tuple[float, float] | None:
+        """The least and the most that a seat can be paid.
+
+        Without this or a `forfeit` of the game's own, ratings heed only who won, not by how much.
+        """
+        return None
+
+    def draw_opening_move(self, state: State, seat: int, rng: Random) -> Move:
+        """A public move for an opening: one where play happens, that leaves the game undecided."""
+        return self.sample(state, seat, rng)
 
     def imagine(self, view: View, seat: int, rng: Random) -> State:
         """A state, drawn at random, that would give this seat this view."""

@@ -20,6 +20,8 @@ class Plugin:
         self.title = cls.title or cls.name.replace("-", " ").title()
         self.version = cls.version
         self.seats = tuple(cls.seats)
+        moves = cls.default_opening_moves
+        self.default_opening_moves = moves if type(moves) is int else 0
         self.state_type, self.move_type, self.view_type = vetted_types(cls)
         self.default = cls()
         self.options: Reader[AnyGame] = Reader(cls)

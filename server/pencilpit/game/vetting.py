@@ -17,7 +17,9 @@ LONGEST_NAME = 32
 
 _REQUIRED = ("start", "status", "legal", "play", "view")
 _CLASS_VARIABLES = {"name": "str", "title": "str", "version": "int", "seats": "tuple[int, ...]"}
-_METHODS = [name for name in vars(Game) if name[0] != "_" and name not in _CLASS_VARIABLES]
+_TRAITS = ("default_opening_moves", "draw_opening_move", "payoff_range")
+"""Newer than the first release, whose games may use these names for something else."""
+_METHODS = [n for n in vars(Game) if n[0] != "_" and n not in (*_CLASS_VARIABLES, *_TRAITS)]
 _STORABLE = "msgspec Structs, tuples, lists, dicts, enums, strings, numbers and None"
 
 

@@ -39,8 +39,10 @@ def advance(
     )
 
 
-def finish(match: Match, reason: str, payoffs: tuple[float, ...]) -> Match:
-    return _end(match, Ending(reason, payoffs, _views(match)))
+def finish(
+    match: Match, reason: str, payoffs: tuple[float, ...], by_default: bool = False
+) -> Match:
+    return _end(match, Ending(reason, payoffs, _views(match), by_default))
 
 
 def abort(match: Match, reason: str) -> Match:

@@ -11,7 +11,7 @@ from pencilpit.match.moves import match_over
 from pencilpit.match.position import Position
 
 
-def resign(match: Match, player: str, now: int) -> Match:
+def resign(match: Match, player: str, now: int, fault: bool = False) -> Match:
     seat = match.require_seat(player)
     if match.status == "waiting":
         return abort(match, "called_off")
@@ -21,7 +21,7 @@ def resign(match: Match, player: str, now: int) -> Match:
         if match.ending.reason == "called_off":
             return match
         raise match_over(match)
-    return match if match.has_forfeited(seat) else forfeit(match, [seat], "resigned", now)
+    return match if match.has_forfeited(seat) else forfeit(match, [seat], "resigned", now, fault)
 
 
 def expire(match: Match, now: int, was_there: Callable[[Match, int], bool]) -> Match:
@@ -42,9 +42,11 @@ def expire(match: Match, now: int, was_there: Callable[[Match, int], bool]) -> M
     return forfeit(replace(match, timers=tuple(spent)), late, "timeout", now)
 
 
-def forfeit(match: Match, seats: Sequence[int], reason: str, now: int) -> Match:
+def forfeit(
+    match: Match, seats: Sequence[int], reason: str, now: int, fault: bool = False
+) -> Match:
     """These seats forfeit together. The game says whether the others play on."""
-    match = _noted(match, seats, reason)
+    match = _noted(match, seats, reason, fault)
     position = match.position
     assert position is not None
     for seat in seats:
@@ -52,8 +54,11 @@ def forfeit(match: Match, seats: Sequence[int], reason: str, now: int) -> Match:
         if isinstance(after, Position):
             position = after
         over = after.status if isinstance(after, Position) else after
+        if over is None:
+            over = Over(*(-1 if each == seat else 1 for each in range(len(match.players))))
         if isinstance(over, Over):
-            return finish(replace(match, position=position), reason, _shared(over, seats))
+            payoffs = _shared(over, seats)
+            return finish(replace(match, position=position), reason, payoffs, after is None)
     return advance(match, position, list(match.timers), now, match.step, match.log)
 
 
@@ -69,6 +74,6 @@ def _no_show(match: Match, seats: Sequence[int]) -> Match:
     return abort(_noted(match, seats, "no_show"), "no_show")
 
 
-def _noted(match: Match, seats: Sequence[int], reason: str) -> Match:
-    noted = (Forfeit(seat, match.step, reason) for seat in seats)
+def _noted(match: Match, seats: Sequence[int], reason: str, fault: bool = False) -> Match:
+    noted = (Forfeit(seat, match.step, reason, fault) for seat in seats)
     return replace(match, forfeits=(*match.forfeits, *noted))

@@ -2,6 +2,8 @@
 
 import msgspec
 
+LONGEST_NOTE = 200
+
 _MOST_NEWER_BYTES = 448
 
 
@@ -9,6 +11,7 @@ class Logged(msgspec.Struct, frozen=True, array_like=True):
     seat: int
     ms: int
     move: msgspec.Raw
+    note: str | None = None
 
 
 _decoder = msgspec.json.Decoder(Logged)
@@ -20,9 +23,11 @@ class Log(msgspec.Struct, frozen=True, gc=False):
     older: bytes = b""
     newer: bytes = b""
 
-    def plus(self, seat: int, ms: int, move: bytes) -> "Log":
+    def plus(self, seat: int, ms: int, move: bytes, note: str | None = None) -> "Log":
         if len(self.newer) > _MOST_NEWER_BYTES:
-            return Log(bytes(self)).plus(seat, ms, move)
+            return Log(bytes(self)).plus(seat, ms, move, note)
+        if note:
+            move += b"," + msgspec.json.encode(note)
         return Log(self.older, b"%b[%d,%d,%b]\n" % (self.newer, seat, ms, move))
 
     def since(self, earlier: "Log") -> bytes:

@@ -24,9 +24,8 @@ class Pairing(Struct, frozen=True, array_like=True):
     ladder: str
     versions: tuple[str, ...]
     """The bot version in each seat."""
-    pair: int
-    """Counts a ladder's seat-swapped pairs from 0. Both matches of a pair have the same."""
-    rated: bool = True
+    group: int
+    """Counts a ladder's groups from 0. Format 1 stored a flag after it, so add no field here."""
 
 
 class Setup(Struct, frozen=True, array_like=True):
@@ -41,12 +40,16 @@ class Setup(Struct, frozen=True, array_like=True):
     created_at: datetime
     creator: str | None = None
     pairing: Pairing | None = None
+    opening: int = 0
+    """How many of the first moves were made for the players."""
 
 
 class Forfeit(Struct, frozen=True, array_like=True):
     seat: int
     step: int
     reason: str
+    fault: bool = False
+    """Whether it resigned because its bot raised an error or made an illegal move."""
 
 
 class Ending(Struct, frozen=True, array_like=True):
@@ -58,6 +61,8 @@ class Ending(Struct, frozen=True, array_like=True):
 
     They are kept so that the match still opens under another version of the game.
     """
+    by_default: bool = False
+    """Whether the payoffs are the default ones for a forfeit, and not the game's own."""
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -92,9 +97,12 @@ class Match(Struct, frozen=True, gc=False):
         return any(forfeit.seat == seat for forfeit in self.forfeits)
 
     def outcome(self, seat: int) -> Outcome | None:
-        """A seat wins if it alone has the highest payoff, and draws if it shares it."""
+        """A seat wins if it alone has the highest payoff, and draws if it shares it.
+
+        A seat that plays alone has nobody to be behind, and loses only by a forfeit.
+        """
         if self.ending is None or (payoffs := self.ending.payoffs) is None:
             return None
-        if payoffs[seat] < max(payoffs):
+        if payoffs[seat] < max(payoffs) or (len(payoffs) == 1 and self.forfeits):
             return "loss"
         return "win" if payoffs.count(payoffs[seat]) == 1 else "draw"

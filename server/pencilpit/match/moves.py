@@ -14,6 +14,7 @@ _HOW_IT_ENDED = {
     "timeout": "a player ran out of time",
     "no_show": "time ran out before a player had shown up",
     "called_off": "it was called off",
+    "aborted": "it was aborted, by its contest's owner or the server's operator",
     "game_error": "the game's plugin failed, or was replaced by another version",
 }
 
@@ -27,6 +28,7 @@ class Attempt(Struct, frozen=True, gc=False):
     normal: bytes
     """The move as JSON, in the form that is compared and stored."""
     step: int | None = None
+    note: str | None = None
 
     def apply(self, match: Match, now: int) -> Match:
         """The match after the move, which is the same match if the move is a repeat."""
@@ -49,10 +51,12 @@ class Attempt(Struct, frozen=True, gc=False):
         ms = timer.elapsed(now)
         timers = list(match.timers)
         timers[seat] = timer.charge(match.setup.clock, ms)
-        return advance(match, position, timers, now, step, match.log.plus(seat, ms, self.normal))
+        log = match.log.plus(seat, ms, self.normal, self.note)
+        return advance(match, position, timers, now, step, log)
 
     def _require_repeat(self, match: Match, seat: int) -> None:
-        own = [logged.move for logged in match.log.read() if logged.seat == seat]
+        played_on = match.log.read()[match.setup.opening :]
+        own = [logged.move for logged in played_on if logged.seat == seat]
         if (played := bytes(own[self.turn])) != self.normal:
             raise Refusal(
                 "turn_already_played",

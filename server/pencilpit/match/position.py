@@ -99,10 +99,11 @@ class Position:
         return Position(game, self.seats, state, self.match_id)
 
     @_guarded
-    def forfeit(self, seat: int) -> "Position | Over":
+    def forfeit(self, seat: int) -> "Position | Over | None":
+        """None if the game has no rule of its own for this."""
         after = self.game.forfeit(self.state, seat)
         if after is None:
-            return Over(*(-1 if each == seat else 1 for each in range(self.seats)))
+            return None
         if isinstance(after, Over):
             return _checked_payoffs(after, self.seats)
         return Position(self.game, self.seats, after, self.match_id)

@@ -7,7 +7,7 @@ from pencilpit.match.advance import advance
 from pencilpit.match.clock import Timer
 from pencilpit.match.model import Match, Setup
 from pencilpit.match.moves import match_over
-from pencilpit.match.position import Position
+from pencilpit.match.position import GameError, Position, restore_move
 from pencilpit.match.refusal import Refusal
 
 
@@ -25,6 +25,17 @@ def start_if_ready(match: Match, plugin: Plugin, now: int) -> Match:
     setup, seats = match.setup, len(match.players)
     position = Position.start(plugin, setup.options, seats, setup.seed, match_id=setup.id)
     return advance(replace(match, began=now), position, list(match.timers), now, 0, match.log)
+
+
+def play_opening_move(match: Match, plugin: Plugin, move: bytes, now: int) -> Match:
+    """Make a move for the first seat that is to move. It takes no time, and is nobody's turn."""
+    if match.position is None:
+        raise GameError(f"the game is over before the opening's move {move.decode()}")
+    seat, step = match.to_move[0], match.step + 1
+    position = match.position.play(seat, restore_move(plugin, move), match.setup.seed, step)
+    if isinstance(position, str):
+        raise GameError(f"the opening's move {move.decode()} is illegal: {position}")
+    return advance(match, position, list(match.timers), now, step, match.log.plus(seat, 0, move))
 
 
 def join(match: Match, player: str) -> Match:

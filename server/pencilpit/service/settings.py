@@ -36,6 +36,7 @@ class Settings:
     max_registrations: int = _setting(1000, "New players an address may register in each period.")
     registration_seconds: int = _setting(3600, "That period, from the address's first.")
 
-    # These are not numbers, so cli/serve.py spells their flags out.
+    # These are not numbers, so `serve` spells their flags out.
     registration_key: str | None = field(default=None, repr=False)
     trusted_proxies: tuple[Network, ...] = ()
+    cors_origins: tuple[str, ...] = ("*",)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
+from pencilpit.match.log import Log
 from pencilpit.match.model import Match
 from pencilpit.store import codec
 from pencilpit.store.commit import Commit, Write, absent, blob
@@ -66,8 +67,8 @@ class _Draft:
             if after.setup.pairing is not None:
                 count_result(commit, keys, after, after.setup.pairing)
         else:
-            if before is not None and after.step > before.step:
-                moves = blob(after.log.since(before.log))
+            if after.step > (before.step if before else 0):
+                moves = blob(after.log.since(before.log if before else Log()))
                 commit.writes.append(("APPEND", keys.log(match_id), moves))
             self._revisions += match_id, f"{after.revision}"
             self._deadlines += f"{after.deadline}", match_id

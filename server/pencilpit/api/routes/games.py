@@ -42,6 +42,9 @@ class Game(GameSummary):
     rules: Annotated[str, Meta(description="The rules, in Markdown.")]
     schemas: GameSchemas
     files: Annotated[list[str], Meta(description="The names of its public files.")]
+    default_opening_moves: Annotated[
+        int, Meta(description="The length of the openings that it supplies; 0 if it has none.")
+    ]
 
 
 @operations.add("GET", "/v1/games")
@@ -56,7 +59,8 @@ async def get_game(call: Call) -> Game:
     """Get the rules and schemas."""
     plugin = call.game.plugin
     schemas = GameSchemas(**standalone_schemas(plugin))
-    return Game(*await _summary(call, plugin), plugin.rules, schemas, list(plugin.files))
+    summary = await _summary(call, plugin)
+    return Game(*summary, plugin.rules, schemas, list(plugin.files), plugin.default_opening_moves)
 
 
 @operations.add(

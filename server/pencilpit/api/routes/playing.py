@@ -14,6 +14,7 @@ from pencilpit.api.shapes.fields import Body, Count, Move, Options, PlayerName, 
 from pencilpit.game.plugin import Plugin
 from pencilpit.match import forfeits
 from pencilpit.match.clock import Clock
+from pencilpit.match.log import LONGEST_NOTE
 from pencilpit.match.model import Match
 from pencilpit.match.moves import Attempt
 
@@ -44,6 +45,12 @@ class Waiting(Showing, frozen=True):
     wait: Wait = 0
 
 
+class Resigning(Showing, frozen=True):
+    fault: Annotated[
+        bool, Meta(description="The bot raised an error or moved illegally. Standings count that.")
+    ] = False
+
+
 class NewMatch(Body, frozen=True):
     players: Annotated[
         list[PlayerName | None],
@@ -62,10 +69,14 @@ class NewMove(Body, frozen=True):
     step: Annotated[
         Count | None, Meta(description="If given, the move is refused unless the match is at it.")
     ] = None
+    note: Annotated[
+        Annotated[str, Meta(max_length=LONGEST_NOTE)] | None,
+        Meta(description="Such as an evaluation. Private until the end, and then in the record."),
+    ] = None
 
     def attempt(self, plugin: Plugin, player: str, path: str = "$") -> Attempt:
         move, normal = read_move(plugin, self.move, path)
-        return Attempt(player, self.turn, move, normal, self.step)
+        return Attempt(player, self.turn, move, normal, self.step, self.note)
 
 
 @operations.add(
@@ -152,13 +163,13 @@ async def move(call: Call, query: Waiting, body: NewMove) -> wire.Match:
     needs_token=True,
     links={"get_record": _SAME_MATCH, "get_match": _SAME_MATCH},
 )
-async def resign(call: Call, query: Showing) -> wire.Match:
+async def resign(call: Call, query: Resigning) -> wire.Match:
     """Give up.
 
     Before play starts this calls the match off. Resigning twice is harmless.
     """
     match = await call.game.referee.apply(
-        call.path["id"], lambda match, now: forfeits.resign(match, call.player, now)
+        call.path["id"], lambda match, now: forfeits.resign(match, call.player, now, query.fault)
     )
     return await show(call.game, match, call.player, query.legal)
 

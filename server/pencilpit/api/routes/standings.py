@@ -1,14 +1,13 @@
 """Operations that read a ladder's results."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
-from msgspec import Meta, Struct, json
+from msgspec import Meta, Struct
 
-from pencilpit.api.operation.declaration import Call, Link, Operations, Text
-from pencilpit.api.shapes import rendering
+from pencilpit.api.operation.declaration import Call, Link, Operations
 from pencilpit.api.shapes.fields import (
     Count,
     OfPlayer,
@@ -21,7 +20,6 @@ from pencilpit.api.shapes.fields import (
     VersionName,
 )
 from pencilpit.api.shapes.ladder import LADDER
-from pencilpit.match.filters import MatchFilter
 
 if TYPE_CHECKING:
     from pencilpit.ladder import standings
@@ -37,8 +35,6 @@ _BEHIND = Link(
         "version": "$response.body#/items/0/version",
     }
 )
-
-_encode_lines = json.Encoder().encode_lines
 
 
 class Standing(Struct):
@@ -91,12 +87,6 @@ class HeadToHeadQuery(Paging, frozen=True):
     opponent: Opponent = None
     opponent_version: OpponentVersion = None
     top: Annotated[Count | None, Meta(description="Only among this many of the best.")] = None
-
-
-class RecordsQuery(Struct, frozen=True):
-    player: OfPlayer = None
-    version: OfVersion = None
-    limit: Annotated[Count | None, Meta(description="The most records.")] = None
 
 
 @operations.add(
@@ -155,31 +145,6 @@ async def list_head_to_head(call: Call, query: HeadToHeadQuery) -> Page[HeadToHe
         for each in meetings[: query.limit]
     ]
     return Page(items, str(skip + query.limit) if len(meetings) > query.limit else None)
-
-
-@operations.add(
-    "GET", LADDER + "/records", errors=("not_found",), media_type="application/x-ndjson"
-)
-async def export_records(call: Call, query: RecordsQuery) -> Text:
-    """Stream a ladder's records as JSON Lines, newest first.
-
-    Each line is the record of a match that is over, as its own `record` route gives it.
-    """
-    game = call.game
-    ladder, _ = await game.ladders.get(call.path["ladder"])
-    player = query.player and (await call.service.players.spelling(query.player) or query.player)
-    wanted = MatchFilter(ladder=ladder.name, player=player, version=query.version)
-
-    async def lines() -> AsyncIterator[bytes]:
-        left = query.limit
-        async for matches in game.ladders.ended(wanted):
-            records = (rendering.record(game.plugin, match) for match in matches)
-            chosen = [each for each in records if query.version in (None, *(each.versions or ()))]
-            yield _encode_lines(chosen[:left])
-            if left is not None and (left := left - len(chosen)) <= 0:
-                return
-
-    return Text(lines())
 
 
 async def _standings(call: Call) -> tuple["standings.Standings", Collection[str]]:

@@ -6,29 +6,21 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct
 
-from pencilpit.api.operation.declaration import GAME, Call, Link, Operations
+from pencilpit.api.operation.declaration import Call, Operations
 from pencilpit.api.operation.parsing import invalid
 from pencilpit.api.routes import showing
-from pencilpit.api.routes.playing import MATCH, NEXT_MOVE, Showing, Waiting, is_to_move
+from pencilpit.api.routes.playing import MATCH, NEXT_MOVE, Waiting, is_to_move
 from pencilpit.api.shapes import match as wire
 from pencilpit.api.shapes import rendering
 from pencilpit.api.shapes.fields import (
     GAME_PREFIX,
     Count,
-    Cursor,
-    Limit,
     Offset,
-    OfPlayer,
-    OfVersion,
-    OnLadder,
-    Opponent,
-    OpponentVersion,
     Page,
     Paging,
     reference,
 )
-from pencilpit.match.filters import MatchFilter
-from pencilpit.match.model import Match, Outcome, Status
+from pencilpit.match.model import Match
 from pencilpit.match.position import GameError, draw_board, is_secret
 from pencilpit.match.refusal import Refusal
 
@@ -48,18 +40,6 @@ class MatchQuery(Waiting, frozen=True):
         bool, Meta(description="Once over: with every secret in the view, if the game can.")
     ] = False
     board: Annotated[bool, Meta(description="Add `board`, a picture of the view.")] = False
-
-
-class MatchesQuery(Showing, frozen=True):
-    player: OfPlayer = None
-    status: Annotated[Status | None, Meta(description="Only those with this status.")] = None
-    ladder: OnLadder = None
-    outcome: Annotated[Outcome | None, Meta(description="Only these results of `player`.")] = None
-    version: OfVersion = None
-    opponent: Opponent = None
-    opponent_version: OpponentVersion = None
-    cursor: Cursor = ""
-    limit: Limit = 50
 
 
 class LegalQuery(Struct, frozen=True):
@@ -82,34 +62,6 @@ class LegalMoves(Struct):
     ]
     next: Annotated[str | None, Meta(description="The `cursor` for the rest, or null at the end.")]
     count: Annotated[int | None, Meta(description="How many there are, if the game can count.")]
-
-
-@operations.add(
-    "GET", GAME + "/matches", links={"get_match": Link({"id": "$response.body#/items/0/id"})}
-)
-async def list_matches(call: Call, query: MatchesQuery) -> Page[wire.Match]:
-    """List matches, newest first.
-
-    `outcome`, `version`, `opponent` and `opponent_version` narrow the matches of `player`, which
-    is then the caller unless it is given. `status=waiting` finds open seats.
-    """
-    player = query.player
-    if query.outcome or query.version or query.opponent or query.opponent_version:
-        player = player or call.caller
-        if player is None:
-            raise Refusal("unauthorized", "Say whose matches these are with ?player=, or a token")
-    spelling = call.service.players.spelling
-    wanted = MatchFilter(
-        player=player and (await spelling(player) or player),
-        status=query.status,
-        ladder=query.ladder and query.ladder.lower(),
-        outcome=query.outcome,
-        version=query.version,
-        opponent=query.opponent and (await spelling(query.opponent) or query.opponent),
-        opponent_version=query.opponent_version,
-    )
-    matches, cursor = await call.game.matches.page(wanted, query.cursor, query.limit)
-    return Page(await showing.show_all(call.game, matches, call.caller, query.legal), cursor)
 
 
 @operations.add(

@@ -28,6 +28,8 @@ _Versions = Annotated[
 _Pair = Annotated[
     int | None, Meta(description="On a ladder, the number it shares with its seat-swapped twin.")
 ]
+_Opening = Annotated[bool, Meta(description="True if it was made for the seat, in an opening.")]
+_Note = Annotated[str | None, Meta(description="What the player noted. Private until the end.")]
 
 
 class Clock(Body, frozen=True):
@@ -45,18 +47,21 @@ class MatchClock(Struct, gc=False):
     ]
 
 
-class Forfeit(Struct):
+class Forfeit(Struct, omit_defaults=True):
     seat: int
     step: int
     reason: Annotated[str, Meta(description="`resigned`, `timeout` or `no_show`.")]
+    fault: Annotated[
+        bool, Meta(description="True if it resigned because its bot failed or moved illegally.")
+    ] = False
 
 
 class Result(Struct):
     reason: Annotated[
         str,
         Meta(
-            description="`rules`, `resigned` or `timeout`; when aborted, `called_off`, `no_show` "
-            "or `game_error`. More may be added."
+            description="`rules`, `resigned` or `timeout`; when aborted, `called_off`, `no_show`, "
+            "`aborted` or `game_error`. More may be added."
         ),
     ]
     payoffs: Annotated[
@@ -107,10 +112,12 @@ class Match(Struct, gc=False):
     ] = UNSET
 
 
-class PlayedMove(Struct):
+class PlayedMove(Struct, omit_defaults=True):
     seat: int
     move: Move
     ms: Annotated[int, Meta(description="How long it took.")]
+    opening: _Opening = False
+    note: _Note = None
 
 
 class ListedMove(Struct):

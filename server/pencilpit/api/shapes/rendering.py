@@ -43,7 +43,7 @@ def seen_from(plugin: Plugin, match: Match, seat: int | None, now: int, legal: b
         _is_rated(match),
         pairing.ladder if pairing else None,
         pairing.versions if pairing else None,
-        pairing.pair if pairing else None,
+        pairing.group if pairing else None,
         setup.created_at,
     )
 
@@ -60,21 +60,26 @@ def record(plugin: Plugin, ended: Match) -> wire.Record:
         clock=wire.Clock(setup.clock.move_ms, setup.clock.bank_ms),
         seed=setup.seed.hex(),
         result=_result(ended),
-        moves=[wire.PlayedMove(each.seat, each.move, each.ms) for each in ended.log.read()],
+        moves=[
+            wire.PlayedMove(each.seat, each.move, each.ms, step < setup.opening, each.note)
+            for step, each in enumerate(ended.log.read())
+        ],
         rated=_is_rated(ended),
         ladder=pairing.ladder if pairing else None,
         versions=pairing.versions if pairing else None,
-        pair=pairing.pair if pairing else None,
+        pair=pairing.group if pairing else None,
         created_at=setup.created_at,
     )
 
 
 def _result(ended: Match) -> wire.Result:
     assert ended.ending is not None
-    forfeits = [wire.Forfeit(each.seat, each.step, each.reason) for each in ended.forfeits]
+    forfeits = [
+        wire.Forfeit(each.seat, each.step, each.reason, each.fault) for each in ended.forfeits
+    ]
     return wire.Result(ended.ending.reason, ended.ending.payoffs, forfeits)
 
 
 def _is_rated(match: Match) -> bool:
     pairing = match.setup.pairing
-    return pairing is not None and pairing.rated and match.status != "aborted"
+    return pairing is not None and match.status != "aborted"

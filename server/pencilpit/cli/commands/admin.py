@@ -18,7 +18,7 @@ def admin() -> None:
     """
     refuse_windows()
     logging.basicConfig(format="%(message)s")
-    logging.getLogger("pencilpit.store.embedded.binary").setLevel(logging.INFO)
+    logging.getLogger("pencilpit.store").setLevel(logging.INFO)
     # SIGTERM unwinds as Ctrl-C does, so that no Redis and no partial file is left behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 

@@ -1,5 +1,6 @@
 """`pencilpit serve`."""
 
+import re
 from dataclasses import fields
 from ipaddress import ip_network
 from pathlib import Path
@@ -34,6 +35,16 @@ def _networks(
         raise click.BadParameter(f"{error}; give a list such as 127.0.0.1,10.0.0.0/8") from None
 
 
+def _origins(context: click.Context, flag: click.Parameter, text: str) -> tuple[str, ...]:
+    origins = [each.lower().rstrip("/") for each in text.replace(",", " ").split()]
+    for origin in origins:
+        if not re.fullmatch(r"\*|none|null|[a-z][\w+.-]*://[^/?#@*]+", origin):
+            raise click.BadParameter(f"{origin} is not an origin, such as https://example.org")
+    # A browser leaves a scheme's usual port out.
+    usual_port = re.compile(r"^(?:(http://.+):80|(https://.+):443)$")
+    return tuple(usual_port.sub(r"\1\2", each) for each in origins if each != "none")
+
+
 def _key(context: click.Context, flag: click.Parameter, key: str | None) -> str | None:
     if key is not None and not key.strip():
         raise click.BadParameter("it is blank; leave it out to let anyone register")
@@ -63,6 +74,13 @@ def _key(context: click.Context, flag: click.Parameter, key: str | None) -> str 
     metavar="LIST",
     callback=_networks,
     help="The addresses or networks, with commas between, whose X-Forwarded-For is believed.",
+)
+@option(
+    "--cors-origins",
+    metavar="LIST",
+    default="*",
+    callback=_origins,
+    help="The sites, with commas between, whose pages may call /v1; * is any, and none is none.",
 )
 @option(
     "--log-format",

@@ -49,6 +49,8 @@ class Terms:
     save: Path | None
     as_json: bool
     options: dict[str, Any] = field(default_factory=dict)
+    openings: int | list[list[Any]] | None = None
+    """A number of moves, or a book of lists of moves. None leaves it to the game."""
 
     @property
     def clock(self) -> dict[str, int] | None:
@@ -127,7 +129,9 @@ def with_terms(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def gather(**given: Any) -> None:
-        terms = Terms(**{each.name: given.pop(each.name) for each in fields(Terms)})
+        terms = Terms(
+            **{each.name: given.pop(each.name) for each in fields(Terms) if each.name in given}
+        )
         command(terms=terms, **given)
 
     result: Callable[..., None] = gather

@@ -25,12 +25,12 @@ def count_result(commit: Commit, game: GameKeys, match: Match, pairing: Pairing)
         writes += _conduct(keys, match, seat, entry)
     if payoffs is None:
         writes.append(("HINCRBY", keys.progress, "aborted", "1"))
-        writes.append(("VOID", keys.halves, str(pairing.pair)))
+        writes.append(("VOID", keys.halves, str(pairing.group)))
     else:
-        writes.append(_tally(keys, pairing.pair, entries, payoffs))
+        writes.append(_tally(keys, pairing.group, entries, payoffs))
     if pairing.ladder.startswith(DUEL_PREFIX):
         scored = "" if payoffs is None else "{} {}".format(*score(*payoffs))
-        writes.append(("HSET", keys.unweighed, f"{pairing.pair}|{match.players[0]}", scored))
+        writes.append(("HSET", keys.unweighed, f"{pairing.group}|{match.players[0]}", scored))
 
 
 def _tally(keys: LadderKeys, pair: int, entries: list[str], payoffs: tuple[float, ...]) -> Write:

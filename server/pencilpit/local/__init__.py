@@ -1,0 +1,1 @@
+"""The core in memory: contests between bots on pipes, with no server."""
