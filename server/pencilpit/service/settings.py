@@ -39,4 +39,5 @@ class Settings:
     # These are not numbers, so `serve` spells their flags out.
     registration_key: str | None = field(default=None, repr=False)
     trusted_proxies: tuple[Network, ...] = ()
-    cors_origins: tuple[str, ...] = ("*",)
+    cors_origins: tuple[str, ...] | None = None
+    """None is any."""

@@ -35,10 +35,14 @@ def _networks(
         raise click.BadParameter(f"{error}; give a list such as 127.0.0.1,10.0.0.0/8") from None
 
 
-def _origins(context: click.Context, flag: click.Parameter, text: str) -> tuple[str, ...]:
-    origins = [each.lower().rstrip("/") for each in text.replace(",", " ").split()]
+def _origins(
+    context: click.Context, flag: click.Parameter, text: str | None
+) -> tuple[str, ...] | None:
+    origins = [each.lower().rstrip("/") for each in (text or "*").replace(",", " ").split()]
+    if "*" in origins:
+        return None
     for origin in origins:
-        if not re.fullmatch(r"\*|none|null|[a-z][\w+.-]*://[^/?#@*]+", origin):
+        if not re.fullmatch(r"none|null|[a-z][\w+.-]*://[^/?#@*]+", origin):
             raise click.BadParameter(f"{origin} is not an origin, such as https://example.org")
     # A browser leaves a scheme's usual port out.
     usual_port = re.compile(r"^(?:(http://.+):80|(https://.+):443)$")
@@ -78,9 +82,8 @@ def _key(context: click.Context, flag: click.Parameter, key: str | None) -> str 
 @option(
     "--cors-origins",
     metavar="LIST",
-    default="*",
     callback=_origins,
-    help="The sites, with commas between, whose pages may call /v1; * is any, and none is none.",
+    help="The sites, with commas between, whose pages may call /v1, or none.  [default: any]",
 )
 @option(
     "--log-format",
