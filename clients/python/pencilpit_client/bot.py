@@ -16,6 +16,7 @@ from pencilpit_client.messages import Decision, TurnRequest
 from pencilpit_client.transport import encode
 
 _LARGEST_MOVE = 1 << 20
+_LONGEST_NOTE = 200
 _SDK = str(Path(__file__).parent)
 _MACHINERY = (_SDK, str(Path(inspect.__file__).with_name("asyncio")), "<frozen ")
 
@@ -40,7 +41,8 @@ class Bot:
 
     def decide(self, turn: TurnRequest) -> Decision:
         try:
-            return self._made(turn, self._call(turn))
+            match = self._begin(turn)
+            return self._made(match, self._call(match))
         except (Exception, SystemExit) as error:
             return _failed(turn, error)
         finally:
@@ -48,7 +50,8 @@ class Bot:
 
     async def decide_async(self, turn: TurnRequest) -> Decision:
         try:
-            return self._made(turn, await self._call(turn))
+            match = self._begin(turn)
+            return self._made(match, await self._call(match))
         except (Exception, SystemExit) as error:
             return _failed(turn, error)
         finally:
@@ -57,7 +60,7 @@ class Bot:
     def forget(self, match: str) -> None:
         self._memories.pop(match, None)
 
-    def _call(self, turn: TurnRequest) -> Any:
+    def _begin(self, turn: TurnRequest) -> Match:
         self.thinking.add(turn.match)
         match = self._decode(turn.json)._attach(self._legal_moves, turn.received)
         if self._view_type is not Any:
@@ -66,6 +69,9 @@ class Bot:
             # The halves of a duel's pair get the same luck, which so cancels out.
             which = match.id if match.pair is None else match.pair
             random.seed(f"{self._seed} {which} {match.seat} {match.turn}")
+        return match
+
+    def _call(self, match: Match) -> Any:
         if not self._is_class:
             return self._play(match)
         if (memory := self._memories.get(match.id)) is None:
@@ -77,7 +83,7 @@ class Bot:
         self._read_legal = True
         return legal_moves(self._fetch, self._move_type, match)
 
-    def _made(self, turn: TurnRequest, move: Any) -> Decision:
+    def _made(self, match: Match, move: Any) -> Decision:
         try:
             json = msgspec.Raw(encode(move))
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
@@ -85,7 +91,15 @@ class Bot:
         if len(json) > _LARGEST_MOVE:
             # A server may hang up on such a request, which would look like an outage.
             raise BotError(f"play() must return a move, and not {len(json):,} bytes")
-        return Decision(turn.match, json, True, None, self._read_legal)
+        return Decision(match.id, json, True, None, self._read_legal, short_note(match.note))
+
+
+def short_note(note: object) -> str | None:
+    """Whatever a bot noted, as text that a server takes."""
+    if note is None:
+        return None
+    text = str(note).encode(errors="replace").decode()
+    return text if len(text) <= _LONGEST_NOTE else f"{text[: _LONGEST_NOTE - 1]}…"
 
 
 def check(play: Callable[..., Any]) -> Callable[..., Any]:

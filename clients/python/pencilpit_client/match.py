@@ -51,6 +51,11 @@ class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
         moves: Sequence[Move] = fetch(self)
         return moves
 
+    @cached_property
+    def note(self) -> object:
+        """Set it to give this turn's move a short note, which others see once the match is over."""
+        return None
+
     @property
     def seconds_left(self) -> float:
         """The time that is left for this move now, the bank included."""
@@ -65,6 +70,8 @@ class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
         """How it ended for this seat. None until then, if aborted, and for a spectator."""
         if self.seat is None or self.result is None or (payoffs := self.result.payoffs) is None:
             return None
+        if len(payoffs) == 1 and self.result.forfeits:
+            return "loss"
         if payoffs[self.seat] < (best := max(payoffs)):
             return "loss"
         return "win" if payoffs.count(best) == 1 else "draw"

@@ -24,6 +24,7 @@ class Decision(Struct, array_like=True, gc=False):
     """False if the bot failed, or the turn passed while it thought."""
     fault: str | None = None
     read_legal: bool = False
+    note: str | None = None
 
 
 class Loaded(Struct):

@@ -49,9 +49,26 @@ class Source:
 
 def find(given: str) -> Source:
     """Raises `BotError` for whatever can be found wrong without running the bot."""
+    source = locate(given)
+    check_syntax(source)
+    return source
+
+
+def check_syntax(source: Source) -> None:
+    file = source.file
+    if (
+        file
+        and file.suffix.lower() == ".py"
+        and source.command in ((), (sys.executable, str(file)))
+    ):
+        compile_file(file)
+
+
+def locate(given: str) -> Source:
+    """Raises `BotError` if the argument names no bot."""
     path = Path(given).expanduser()
     if (prefixed := _PROTOCOL.fullmatch(given)) and not os.path.lexists(path):
-        source = find(prefixed[2])
+        source = locate(prefixed[2])
         command = source.command or (sys.executable, str(source.file))
         return Source(given, source.file, command, prefixed[1].lower())
     if os.path.isdir(path):  # noqa: PTH112 - Path's own raises on a long command line
@@ -84,7 +101,6 @@ def _from_file(given: str, path: Path) -> Source:
         first = file.readline(256).removeprefix(codecs.BOM_UTF8)
     runnable = os.access(path, os.X_OK)
     if path.suffix.lower() == ".py":
-        compile_file(path)
         text = read_text(path)
         if _READS_INPUT.search(text) and (first.startswith(b"#!") or not _NAMES_PLAY.search(text)):
             return Source(given, path, (sys.executable, str(path)))

@@ -18,6 +18,7 @@ from pencilpit_client.match import Match
 from pencilpit_client.worker import Worker
 
 _SEARCH_SECONDS = 0.05
+_PLAYOUTS = 100
 _SHARE_OF_TIME_LEFT = 1 / 40
 """Each search takes this share of what its turn has left, so a queue of any length is in time."""
 _RESERVE = 0.25
@@ -27,9 +28,13 @@ log = logging.getLogger(__name__)
 
 
 class HouseBot:
-    """A `play` function that always answers in time, if need be at random."""
+    """A `play` function that always answers in time, if need be at random.
 
-    def __init__(self, plugin: Plugin, name: str) -> None:
+    A `repeatable` one never reads the clock, and draws on `random`, which a seeded `Bot` seeds.
+    """
+
+    def __init__(self, plugin: Plugin, name: str, *, repeatable: bool = False) -> None:
+        self._repeatable = repeatable
         self._plugin = plugin
         self._name = name
         self._setup = lru_cache(maxsize=64)(self._set_up)
@@ -39,7 +44,9 @@ class HouseBot:
     def __call__(self, match: Match) -> Any:
         whole = (match.clock.move_ms + match.clock.bank_ms) / 1000
         spare = match.seconds_left - min(whole * _RESERVE, _LARGEST_RESERVE_SECONDS)
-        if spare > 0:
+        if self._repeatable:
+            self._rng.seed(random.getrandbits(64))
+        if self._name != "house-random" and (spare > 0 or self._repeatable):
             try:
                 return self._think(match, spare)
             except Exception:
@@ -54,6 +61,8 @@ class HouseBot:
         view = msgspec.convert(match.view, self._plugin.view_type, str_keys=True)
         if strategy is not None:
             return strategy(view, match.seat, self._rng)
+        if self._repeatable:
+            return search(game, view, match.seat, self._rng, iterations=_PLAYOUTS)
         seconds = min(_SEARCH_SECONDS, spare * _SHARE_OF_TIME_LEFT)
         return search(game, view, match.seat, self._rng, seconds=seconds)
 

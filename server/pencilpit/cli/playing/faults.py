@@ -8,12 +8,43 @@ import msgspec
 import platformdirs
 
 from pencilpit.cli.output.terminal import note
-from pencilpit_client import AsyncClient, PencilpitError
+from pencilpit_client import AsyncClient
 from pencilpit_client.runner import Fault
 from pencilpit_client.shapes import Record
 
 _SHOWN_IN_FULL = 5
 _KEPT = 100
+
+
+class FaultLog:
+    """One bot's faults. Each kind is shown once, and only the first few kinds."""
+
+    def __init__(self, bot: str, seed: int) -> None:
+        self._bot = bot
+        self._seed = seed
+        self._kinds: set[str] = set()
+
+    def is_new(self, fault: Fault) -> bool:
+        return len(self._kinds) < _SHOWN_IN_FULL and _kind(fault.message) not in self._kinds
+
+    def show(self, fault: Fault, where: list[str]) -> None:
+        """`where` is what tells `pencilpit replay` the match: a file, or an id and a server."""
+        if not self.is_new(fault):
+            return
+        self._kinds.add(_kind(fault.message))
+        command = ["pencilpit", "replay", *where, "--bot", self._bot, "--step", str(fault.step)]
+        command += ["--seat", str(fault.seat), "--seed", str(self._seed)]
+        note(f"{self._bot} failed at step {fault.step}, and resigned match {fault.match}:", "red")
+        note(fault.message)
+        note(f"To see it again:\n  {shlex.join(command)}\n")
+
+
+def keep_fault(record: Record) -> Path:
+    """Save a match that no server has, among the newest few."""
+    folder = platformdirs.user_state_path("pencilpit") / "faults"
+    for old in sorted(folder.glob("*.json"), key=lambda file: file.stat().st_mtime)[:-_KEPT]:
+        old.unlink(missing_ok=True)
+    return save_record(record, folder)
 
 
 class FaultReport:
@@ -22,33 +53,14 @@ class FaultReport:
     def __init__(self, client: AsyncClient, game: str, bot: str, seed: int, keep: bool) -> None:
         self._client = client
         self._game = game
-        self._bot = bot
-        self._seed = seed
         self._keep = keep
-        self._kinds: set[str] = set()
+        self._log = FaultLog(bot, seed)
 
     async def show(self, fault: Fault) -> None:
-        if (kind := _kind(fault.message)) in self._kinds or len(self._kinds) >= _SHOWN_IN_FULL:
-            return
-        self._kinds.add(kind)
         where = [fault.match, "--game", self._game, "--url", self._client.url]
-        if self._keep:
-            try:
-                where = [str(await self._save(fault))]
-            except (PencilpitError, OSError) as error:
-                note(f"The match could not be saved: {error}", "yellow")
-        command = ["pencilpit", "replay", *where, "--bot", self._bot, "--step", str(fault.step)]
-        command += ["--seat", str(fault.seat), "--seed", str(self._seed)]
-        note(f"{self._bot} failed at step {fault.step}, and resigned match {fault.match}:", "red")
-        note(fault.message)
-        note(f"To see it again:\n  {shlex.join(command)}\n")
-
-    async def _save(self, fault: Fault) -> Path:
-        record = await self._client.record(self._game, fault.match)
-        folder = platformdirs.user_state_path("pencilpit") / "faults"
-        for old in sorted(folder.glob("*.json"), key=lambda file: file.stat().st_mtime)[:-_KEPT]:
-            old.unlink(missing_ok=True)
-        return save_record(record, folder)
+        if self._keep and self._log.is_new(fault):
+            where = [str(keep_fault(await self._client.record(self._game, fault.match)))]
+        self._log.show(fault, where)
 
 
 def save_record(record: Record, folder: Path) -> Path:
