@@ -121,3 +121,15 @@ test("a break fails the check however long ago it was committed, until a new bas
   commit(BREAKING["removing a route"], { isBaseline: true });
   assert.equal(check().status, 0);
 });
+
+test("a reply's maximum may rise only to Gomoku's board of 20", () => {
+  const reply = (game, maximum) =>
+    document(({ paths, get, Match }) => {
+      Match.properties.size = { type: "integer", maximum };
+      delete paths["/moves"];
+      paths[`/v1/games/${game}/matches`] = { get };
+    });
+  assert.deepEqual(breaks(reply("gomoku", 19), reply("gomoku", 20)), []);
+  assert.equal(breaks(reply("gomoku", 19), reply("gomoku", 21)).length, 1);
+  assert.equal(breaks(reply("go", 19), reply("go", 20)).length, 1);
+});

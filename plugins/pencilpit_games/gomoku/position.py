@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 STONES = "XO"
 EMPTY = "."
-LARGEST = 19
+LARGEST = 20
 
 
 class Place(Struct, frozen=True, tag="place"):

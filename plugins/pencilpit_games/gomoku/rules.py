@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from importlib.resources import files
+from itertools import compress
 from random import Random
 from typing import Annotated, ClassVar
 
@@ -10,6 +11,7 @@ from msgspec import Meta
 
 from pencilpit import Board, Cell, Grid, OpenGame, Over, Strategy, Turn
 from pencilpit_games.gomoku.bots import builder
+from pencilpit_games.gomoku.openings import quiet_move
 from pencilpit_games.gomoku.position import (
     EMPTY,
     LARGEST,
@@ -22,12 +24,15 @@ from pencilpit_games.gomoku.position import (
 
 _FIVE = [stone * 5 for stone in STONES]
 _EXACTLY_FIVE = [re.compile(f"(?<!{stone}){stone}{{5}}(?!{stone})") for stone in STONES]
+_ONE_IF_EMPTY = bytes(code == ord(EMPTY) for code in range(256))
+_TO_MOVE = (Turn(0), Turn(1))
 
 
 class Gomoku(OpenGame[Position, Place], frozen=True):
     """Place stones in turn. Five in a row wins."""
 
     name: ClassVar[str] = "gomoku"
+    default_opening_moves: ClassVar[int] = 5
 
     size: Annotated[int, Meta(ge=5, le=LARGEST, description="Squares along each side.")] = 15
     exactly_five: Annotated[bool, Meta(description="Six or more in a row do not win.")] = False
@@ -38,14 +43,14 @@ class Gomoku(OpenGame[Position, Place], frozen=True):
     def status(self, state: Position) -> Turn | Over:
         if state.winner is not None:
             return Over(-1, 1) if state.winner else Over(1, -1)
-        return Turn(state.stones % 2) if state.stones < self.size**2 else Over(0, 0)
+        return _TO_MOVE[state.stones % 2] if state.stones < self.size * self.size else Over(0, 0)
 
     def legal(self, state: Position, seat: int) -> list[Place]:
-        squares = zip(places(self.size), "".join(state.rows), strict=True)
-        return [place for place, stone in squares if stone == EMPTY]
+        empty = "".join(state.rows).encode().translate(_ONE_IF_EMPTY)
+        return list(compress(places(self.size), empty))
 
     def why_not(self, state: Position, seat: int, move: Place) -> str | None:
-        if max(move.row, move.column) >= self.size:
+        if move.row >= self.size or move.column >= self.size:
             return f"{_words(move)} is off the board; both run from 0 to {self.size - 1}"
         if state.rows[move.row][move.column] != EMPTY:
             return f"{_words(move)} already holds a stone; choose an empty square"
@@ -60,16 +65,19 @@ class Gomoku(OpenGame[Position, Place], frozen=True):
                 return place
 
     def play(self, state: Position, seat: int, move: Place, rng: Random) -> Position:
-        rows = list(state.rows)
-        row = rows[move.row]
-        rows[move.row] = row[: move.column] + STONES[seat] + row[move.column + 1 :]
-        squares, winner = "".join(rows), None
-        for line in lines_through(self.size, move.row * self.size + move.column):
-            if _FIVE[seat] in squares[line] and (
-                not self.exactly_five or _EXACTLY_FIVE[seat].search(squares[line])
-            ):
-                winner = seat
-        return Position(tuple(rows), state.stones + 1, move, winner)
+        rows, row, column = list(state.rows), move.row, move.column
+        rows[row] = f"{rows[row][:column]}{STONES[seat]}{rows[row][column + 1 :]}"
+        squares = "".join(rows)
+        across, down, falling, rising = lines_through(self.size, row * self.size + column)
+        lines = f"{squares[across]} {squares[down]} {squares[falling]} {squares[rising]}"
+        won = _FIVE[seat] in lines and (not self.exactly_five or _EXACTLY_FIVE[seat].search(lines))
+        return Position(tuple(rows), state.stones + 1, move, seat if won else None)
+
+    def payoff_range(self, seats: int) -> tuple[float, float]:
+        return -1, 1
+
+    def draw_opening_move(self, state: Position, seat: int, rng: Random) -> Place:
+        return quiet_move(state, seat, rng)
 
     def board(self, view: Position, seat: int | None) -> Board:
         cells = [self._cell(view, place) for place in places(self.size)]

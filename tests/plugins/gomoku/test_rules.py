@@ -78,7 +78,7 @@ def fives_through(rows, place):
 
 
 @pytest.mark.parametrize("exactly_five", [False, True])
-@pytest.mark.parametrize("size", [5, 8, 15, 19])
+@pytest.mark.parametrize("size", [5, 8, 15, 19, 20])
 def test_wins_agree_with_a_count_square_by_square(size, exactly_five):
     game, rng = Gomoku(size, exactly_five), Random(size)
     for _ in range(15):
