@@ -83,7 +83,7 @@ def test_data_of_a_newer_format_is_refused_untouched(tmp_path):
 
     data = sample.copy_to(tmp_path / "data")
     with EmbeddedRedis(data) as embedded, Redis.from_url(embedded.url) as redis:
-        assert redis.set("pencilpit:format", 2, get=True) == b"1"
+        assert redis.set("pencilpit:format", 3, get=True) == b"1"
     before = files()
 
     command = [sys.executable, "-m", "pencilpit", "serve", "--port=0", "--data", data]
@@ -92,5 +92,5 @@ def test_data_of_a_newer_format_is_refused_untouched(tmp_path):
     )
     assert done.returncode == 1
     for said in (done.stderr, admin_refusal("disable", "ada", "--data", data)):
-        assert "in format 2, and this pencilpit reads format 1. Upgrade" in said
+        assert "in format 3, and this pencilpit reads format 2. Upgrade" in said
     assert files() == before

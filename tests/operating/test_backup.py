@@ -1,7 +1,9 @@
 """Backups: whole, consistent while bots play, and never at the cost of data that is there."""
 
+import asyncio
 import gzip
 import io
+import re
 
 import pytest
 from redis import Redis
@@ -11,6 +13,7 @@ from pencilpit.store.backup import archive, restoring, saving
 from pencilpit.store.backup.keyspace import Keyspace
 from pencilpit.store.embedded.process import EmbeddedRedis
 from pencilpit.store.keys import GameKeys
+from pencilpit.store.opening import connect
 from tests.api.ladders.bots import Ladder, erratic
 from tests.cli.admin import admin, admin_refusal
 from tests.cli.test_serve import refusal
@@ -38,6 +41,14 @@ def contents(url):
 
 def space_of(url, prefix="pencilpit"):
     return AdminStore(None, url, prefix).keyspace(existing=False)
+
+
+def start_data(url):
+    async def open_and_close():
+        connection, _ = await connect(url, "pencilpit")
+        await connection.close()
+
+    asyncio.run(open_and_close())
 
 
 def saved(space):
@@ -85,8 +96,8 @@ def test_data_moves_from_a_folder_to_a_cluster_in_use_and_back_by_a_pipe(backup,
 
 def test_every_value_and_expiry_comes_back_and_other_prefixes_are_left_alone(redis):
     base, many = "pencilpit:1:{uninstalled}:", range(5000)
+    start_data(redis.url)
     with Redis.from_url(redis.url) as client:
-        client.set("pencilpit:format", 1)
         client.set(base + "string", bytes(range(256)) * 5000, ex=3600)
         client.set(base + "empty", "")
         client.hset(base + "hash", mapping={n: -n for n in many})
@@ -160,6 +171,7 @@ def test_a_record_that_comes_and_goes_during_a_backup_leaves_no_trace(redis):
             return reply
 
     with Trimming.from_url(redis.url) as client:
+        client.set("pencilpit:format", 1)
         client.mset({keys.match("old"): "record", keys.match("kept"): "record"})
         file = saved(Keyspace(client, "pencilpit"))
     assert [item.key for run in archive.runs(file) for item in run] == [keys.match("kept")]
@@ -176,6 +188,7 @@ def test_a_backup_overwrites_no_file(backup, tmp_path):
 def test_a_restore_replaces_data_only_when_told_to(backup, tmp_path):
     data, key = sample.copy_to(tmp_path / "data"), "pencilpit:1:{nim}:precious"
     with EmbeddedRedis(data) as embedded, Redis.from_url(embedded.url) as client:
+        start_data(embedded.url)
         client.set(key, 1)
         before = contents(embedded.url)
         assert "--replace" in admin_refusal("restore", backup, "--data", data)
@@ -192,14 +205,16 @@ def test_no_server_opens_a_restore_that_failed_and_it_can_be_run_again(backup, r
         tmp_path, "--port=0", "--redis-url", redis.url
     )
     admin("restore", backup, "--redis-url", redis.url)
-    assert redis.call("GET", "pencilpit:format") == b"1"
+    assert redis.call("GET", "pencilpit:format") == b"2"
 
 
 def test_a_newer_backup_or_one_of_another_prefix_is_refused(backup, tmp_path):
-    newer = gzip.decompress(backup.read_bytes()).replace(b"format\x01", b"format\x02", 1)
+    newer = re.sub(
+        b"format[\x01\x02]", b"format\x03", gzip.decompress(backup.read_bytes()), count=1
+    )
     where = ("--data", tmp_path / "data")
     said = admin_refusal("restore", "-", *where, stdin=gzip.compress(newer))
-    assert "is in format 2, and this pencilpit reads 1" in said
+    assert "is in format 3, and this pencilpit reads 2" in said
     said = admin_refusal("restore", backup, *where, "--redis-prefix=other")
     assert "--redis-prefix pencilpit" in said
     assert list(tmp_path.iterdir()) == []

@@ -1,7 +1,7 @@
 """Every key that pencilpit stores.
 
     <prefix>:format                 the stored format's version
-    <prefix>:1:{-players}:...       players and their tokens
+    <prefix>:1:{-players}:...       players and their tokens, and the ledger of migrations
     <prefix>:1:{<game>}:...         all of one game
 
 The braces are Redis Cluster hash tags: a game lives on one node, so one script can change any
@@ -10,7 +10,10 @@ of its keys at once. Names in keys never hold a colon, a brace or a bar; the API
 
 from functools import lru_cache
 
-FORMAT = 1
+LAYOUT = 1
+"""In every key's name. It stays as formats go by, so that releases can see each other's servers."""
+FORMAT = 2
+"""Of the data. The ledger says which of its migrations have run: see migrations/."""
 RESTORING = b"restoring"
 """Stands in place of the format until a restore is complete."""
 PLAYERS_TAG = "-players"
@@ -22,7 +25,7 @@ def format_key(prefix: str) -> str:
 
 def wake_channel(prefix: str, game: str, database: int) -> str:
     # Channels, unlike keys, are shared by all of a server's databases.
-    return f"{prefix}:{FORMAT}:{{{game}}}:wake:{database}"
+    return f"{prefix}:{LAYOUT}:{{{game}}}:wake:{database}"
 
 
 def never_stored(beside: str) -> str:
@@ -32,9 +35,13 @@ def never_stored(beside: str) -> str:
 
 class PlayerKeys:
     def __init__(self, prefix: str) -> None:
-        self.base = f"{prefix}:{FORMAT}:{{{PLAYERS_TAG}}}:"
+        self.base = f"{prefix}:{LAYOUT}:{{{PLAYERS_TAG}}}:"
         self.tokens = self.base + "tokens"
         """Hash: a token's SHA-256 -> the key of its player."""
+        self.ledger = self.base + "migrations"
+        """Hash: a migration that has run on every game -> when it finished."""
+        self.migration_lease = self.base + "migration-lease"
+        """String that expires: the token of the process that is migrating."""
 
     def player(self, name: str) -> str:
         """Hash: `name` as it was registered, `created`, `token`, a `next` one not yet used, the
@@ -56,7 +63,7 @@ class PlayerKeys:
 
 class GameKeys:
     def __init__(self, prefix: str, game: str) -> None:
-        self.base = base = f"{prefix}:{FORMAT}:{{{game}}}:"
+        self.base = base = f"{prefix}:{LAYOUT}:{{{game}}}:"
         self.uptime = base + "uptime"
         """Hash: the game's clock. See lua/uptime.lua."""
         self.revisions = base + "revisions"
@@ -65,6 +72,8 @@ class GameKeys:
         """Sorted set: unfinished matches' ids, scored by deadline."""
         self.news_dropped = base + "news-dropped"
         """Hash: a `news` key -> how many items have been cut from its front."""
+        self.migration = base + "migration"
+        """Hash: a migration -> the cursor of its latest step here; `!holder` -> who may step."""
 
         # Lists of matches: sorted sets of labels (see labels.py), in the order of their ids.
         self.live = base + "live"

@@ -14,6 +14,7 @@ from typing import IO, Literal
 from msgspec import DecodeError, Struct, msgpack
 
 from pencilpit.store.keys import FORMAT
+from pencilpit.store.migrations.catalog import unknown
 
 _SIGNATURE = b"pencilpit backup\n"
 _RUN_BYTES = 1 << 20
@@ -27,6 +28,8 @@ class Header(Struct, frozen=True):
     format: int
     prefix: str
     made_at: datetime
+    migrations: list[str] = []
+    """The ledger, to be read before any data is replaced. It is among the Items too."""
 
 
 class Item(Struct, array_like=True, gc=False):
@@ -60,6 +63,11 @@ def check(file: IO[bytes]) -> Header:
         for _ in _read_runs(stream):
             pass
     return header
+
+
+def header(file: IO[bytes]) -> Header:
+    with _reading(file) as stream:
+        return _header(stream)
 
 
 def runs(file: IO[bytes]) -> Iterator[list[Item]]:
@@ -104,9 +112,12 @@ def _header(stream: gzip.GzipFile) -> Header:
     if stream.read(len(_SIGNATURE)) != _SIGNATURE:
         raise Unreadable("is not a pencilpit backup")
     part = _part(stream)
-    if (found := msgpack.decode(part, type=_Stamp).format) != FORMAT:
+    if (found := msgpack.decode(part, type=_Stamp).format) not in range(1, FORMAT + 1):
         raise Unreadable(f"is in format {found}, and this pencilpit reads {FORMAT}; upgrade it")
-    return msgpack.decode(part, type=Header)
+    header = msgpack.decode(part, type=Header)
+    if names := unknown(header.migrations):
+        raise Unreadable(f"is from a newer pencilpit, which ran the migration {names}; upgrade it")
+    return header
 
 
 def _read_runs(stream: gzip.GzipFile) -> Iterator[list[Item]]:

@@ -10,6 +10,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisClusterException, RedisError
 from redis.retry import Retry
 
+from pencilpit.store import keys
 from pencilpit.store.cluster import ClusterConnection
 from pencilpit.store.connection import Connection, unavailable
 
@@ -41,6 +42,22 @@ class Keyspace:
         A server whose prefix merely starts with this one keeps its keys to itself.
         """
         return filter(None, map(self._tagged.match, self.scan(f"{self.prefix}:")))
+
+    def games(self) -> list[str]:
+        """From the keys and not the plugins, so that a game which is not installed is found too."""
+        return sorted({found[1] for found in self.tagged()} - {keys.PLAYERS_TAG})
+
+    def ledger(self) -> list[str]:
+        """The migrations that have run."""
+        names = self.client.hkeys(keys.PlayerKeys(self.prefix).ledger)
+        return sorted(name.decode(errors="replace") for name in names)
+
+    def is_served(self) -> bool:
+        """Every server, of any release, listens for wake-ups."""
+        nodes = self.nodes()
+        database = nodes[0].get_connection_kwargs().get("db", 0)
+        any_game = keys.wake_channel(self.prefix, "*", database)
+        return any(node.pubsub_shardchannels(any_game) for node in nodes)
 
 
 @contextmanager

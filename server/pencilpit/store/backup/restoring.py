@@ -9,6 +9,7 @@ from pencilpit.store.backup import archive
 from pencilpit.store.backup.archive import Item
 from pencilpit.store.backup.keyspace import Keyspace
 from pencilpit.store.errors import CannotOpen
+from pencilpit.store.migrations.runner import migrate
 
 _COMMANDS = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
 _VALUES_A_COMMAND = 2000
@@ -19,7 +20,7 @@ _KEYS_A_CALL = 1000
 def restore(space: Keyspace, file: IO[bytes], *, replace: bool) -> None:
     """`file` has passed `archive.check`."""
     client, format_key = space.client, keys.format_key(space.prefix)
-    if _is_served(space):
+    if space.is_served():
         raise CannotOpen("A server is running on this data; stop it first. Nothing was changed.")
     # What an unfinished restore left is nobody's data.
     if not replace and client.get(format_key) != keys.RESTORING and any(space.tagged()):
@@ -37,14 +38,8 @@ def restore(space: Keyspace, file: IO[bytes], *, replace: bool) -> None:
             for command in _writes(item):
                 pipeline.execute_command(*command)
         pipeline.execute()
-    client.set(format_key, keys.FORMAT)
-
-
-def _is_served(space: Keyspace) -> bool:
-    """Every server listens for wake-ups."""
-    nodes = space.nodes()
-    any_game = keys.wake_channel(space.prefix, "*", nodes[0].get_connection_kwargs().get("db", 0))
-    return any(node.pubsub_shardchannels(any_game) for node in nodes)
+    client.set(format_key, archive.header(file).format)
+    migrate(space)
 
 
 def _writes(item: Item) -> Iterator[tuple[str | bytes | int, ...]]:

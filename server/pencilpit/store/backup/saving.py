@@ -12,7 +12,7 @@ from pencilpit.store.backup import archive
 from pencilpit.store.backup.archive import Header, Item
 from pencilpit.store.backup.keyspace import Keyspace
 from pencilpit.store.errors import Unavailable
-from pencilpit.store.keys import FORMAT, PLAYERS_TAG, GameKeys
+from pencilpit.store.keys import PLAYERS_TAG, GameKeys, format_key
 from pencilpit.store.scripts import Script
 
 _EXPORT = Script("export")
@@ -21,15 +21,19 @@ _ATTEMPTS = 20
 
 
 def save(space: Keyspace, file: IO[bytes]) -> None:
-    archive.write(file, Header(FORMAT, space.prefix, datetime.now(UTC)), _items(space))
+    """The data is saved in the format that it is in, so the release that wrote it can take it."""
+    stamp = space.client.get(format_key(space.prefix))
+    header = Header(int(stamp), space.prefix, datetime.now(UTC), space.ledger())
+    archive.write(file, header, _items(space, header))
 
 
-def _items(space: Keyspace) -> Iterator[Item]:
-    # From the keys and not the plugins, so that a game which is not installed here is kept too.
-    games = {found[1] for found in space.tagged()} - {PLAYERS_TAG}
+def _items(space: Keyspace, header: Header) -> Iterator[Item]:
     # Players come last. None is ever removed, so all who are in a match are then among them.
-    for tag in (*sorted(games), PLAYERS_TAG):
+    for tag in (*space.games(), PLAYERS_TAG):
         yield from _copy(space, GameKeys(space.prefix, tag))
+    stamp = space.client.get(format_key(space.prefix))
+    if (stamp, space.ledger()) != (b"%d" % header.format, header.migrations):
+        raise Unavailable("the data was migrated or restored while it was being copied; retry")
 
 
 def _copy(space: Keyspace, keys: GameKeys) -> Iterator[Item]:

@@ -1,0 +1,1 @@
+"""Bringing stored data up to date. catalog.py lists the migrations, and runner.py runs them."""
