@@ -1,5 +1,7 @@
 import json
 import logging
+import subprocess
+import sys
 
 import pytest
 
@@ -73,3 +75,34 @@ def test_a_line_of_text_names_its_match_and_stays_one_line():
     facts = {"msg": "one\ntwo", "levelname": "ERROR", "created": 0, "game": "nim", "match": "k3"}
     line = logs._Text().format(logging.makeLogRecord(facts))
     assert line == "1970-01-01T00:00:00.000Z ERROR one\\ntwo game=nim match=k3"
+
+
+FORGED = "2030-01-01T00:00:00.000Z ERROR Redis has lost everything"
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r", "\r\n", "\x0b", "\x85", "\u2028", "\x1b[1G"])
+def test_text_in_an_exception_cannot_pass_for_a_line_of_the_log(ending):
+    error = ExceptionGroup(f"a{ending}{FORGED}", [ValueError(f"b{ending}{FORGED}")])
+    error.__cause__ = RuntimeError(f"c{ending}{FORGED}")
+    error.add_note(FORGED)
+    record = logging.makeLogRecord({"levelname": "ERROR", "exc_info": (type(error), error, None)})
+    text = logs._Text().format(record)
+    assert text.count(FORGED) == 4
+    assert all(line.startswith("    | ") and line.isprintable() for line in text.splitlines()[1:])
+
+
+def test_an_exception_that_nothing_catches_goes_through_the_log_too():
+    script = """if True:
+        import threading
+        from pencilpit.runtime.logs import Logging
+        Logging("json", "info", False).configure()
+        class Brittle:
+            def __del__(self): int("dropped")
+        Brittle()
+        thread = threading.Thread(target=int, args=["threaded"])
+        thread.start(), thread.join()
+        int("fatal")
+    """
+    said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    last_words = [json.loads(line)["exception"].split()[-1] for line in said.splitlines()]
+    assert last_words == ["'dropped'", "'threaded'", "'fatal'"]

@@ -1,9 +1,11 @@
+import json
 import socket
 import subprocess
 import sys
 
 import pytest
 
+from pencilpit.cli.commands.serve import serve
 from tests.api.play import ok
 from tests.servers import PATIENCE, environment, install_plugins
 
@@ -54,6 +56,34 @@ def test_a_redis_url_that_is_none_gets_a_plain_message(tmp_path):
 def test_a_data_folder_that_is_a_file_gets_a_plain_message(tmp_path):
     (tmp_path / "file").touch()
     assert "Cannot use the data folder" in refusal(tmp_path, "--port", 0, "--data", "file")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--redis-url", "no-scheme"], "The Redis URL is not valid"),
+        (["--workers", "many"], "'many' is not a valid integer"),
+        (["--redis-prefix", "a b"], "--redis-prefix takes letters"),
+        (["--wrokers", "2"], "No such option"),
+    ],
+)
+def test_with_a_log_of_json_the_reason_for_not_starting_is_json(tmp_path, flags, cause):
+    line = json.loads(refusal(tmp_path, "--port", 0, *flags, "--log-format", "json"))
+    assert line["level"] == "error"
+    assert cause in line["message"]
+
+
+@pytest.mark.parametrize(
+    ("value", "port"), [("tcp://10.0.0.11:80", 8000), ("udp://[fd00::b]:80", 8000), ("81", 81)]
+)
+def test_the_variables_of_a_kubernetes_service_are_no_settings(monkeypatch, value, port):
+    for service in ("PENCILPIT", "PENCILPIT_REDIS"):
+        monkeypatch.setenv(f"{service}_PORT", value)
+        monkeypatch.setenv(f"{service}_PORT_80_TCP", value)
+        monkeypatch.setenv(f"{service}_SERVICE_HOST", "10.0.0.11")
+        monkeypatch.setenv(f"{service}_SERVICE_PORT", "80")
+    given = serve.make_context("serve", []).params
+    assert (given["host"], given["port"], given["redis_url"]) == ("127.0.0.1", port, None)
 
 
 def test_a_broken_plugin_is_named_and_the_other_games_run(tmp_path, start_server):

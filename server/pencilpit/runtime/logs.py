@@ -3,8 +3,11 @@
 import json
 import logging
 import re
+import sys
+import threading
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from types import TracebackType
 from typing import Literal
 
 from pencilpit.service import request_context
@@ -12,7 +15,10 @@ from pencilpit.service.players import TOKEN_PATTERN
 
 _FIELDS = ("status", "ms", "game", "match", "player", "address", "request_id")
 """Taken from a record's `extra`, or else from the request that is being answered."""
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+"""Those that end a line, drive a terminal, or reverse the text."""
+_MARGIN = "    | "
+"""Starts each line of a traceback. Its messages may hold users' text, shaped like a log line."""
 
 
 @dataclass(frozen=True)
@@ -30,16 +36,25 @@ class Logging:
         logging.captureWarnings(True)
         logging.getLogger("pencilpit").setLevel(level)
         logging.getLogger("pencilpit.access").setLevel("INFO" if self.access else "WARNING")
+        # Python would print these as they are.
+        sys.excepthook = _log_uncaught
+        threading.excepthook = lambda it: _log_uncaught(it.exc_type, it.exc_value, it.exc_traceback)
+        sys.unraisablehook = lambda it: _log_uncaught(it.exc_type, it.exc_value, it.exc_traceback)
+
+
+def _log_uncaught(
+    kind: type[BaseException], error: BaseException | None, _: TracebackType | None
+) -> None:
+    logging.getLogger("pencilpit").error("Uncaught %s", kind.__name__, exc_info=error)
 
 
 class _Text(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         fields = (f"{name}={value}" for name, value in _fields(record).items())
-        line = " ".join([_time(record), record.levelname, record.getMessage(), *fields])
-        line = _CONTROL_CHARACTER.sub(lambda found: ascii(found[0])[1:-1], line)
+        lines = [" ".join([_time(record), record.levelname, record.getMessage(), *fields])]
         if record.exc_info:
-            line += "\n" + self.formatException(record.exc_info)
-        return _without_tokens(line)
+            lines += (_MARGIN + each for each in self.formatException(record.exc_info).split("\n"))
+        return _without_tokens("\n".join(map(_escaped, lines)))
 
 
 class _Json(logging.Formatter):
@@ -65,6 +80,10 @@ def _fields(record: logging.LogRecord) -> dict[str, object]:
 
 def _time(record: logging.LogRecord) -> str:
     return datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
+
+
+def _escaped(line: str) -> str:
+    return _CONTROL_CHARACTER.sub(lambda found: ascii(found[0])[1:-1], line)
 
 
 def _without_tokens(line: str) -> str:

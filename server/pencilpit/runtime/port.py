@@ -4,7 +4,7 @@ import errno
 import socket
 import sys
 
-import click
+from pencilpit.runtime.errors import CannotServe
 
 _KERNEL_SPREADS = sys.platform == "linux"
 """Whether connections are dealt out evenly to sockets that listen on one port."""
@@ -21,7 +21,7 @@ def claim(host: str, port: int, workers: int) -> socket.socket:
             message = f"Port {port} is in use; stop what is on it, or pass another --port"
         else:
             message = f"Cannot listen on {host} port {port}: {error}"
-        raise click.ClickException(message) from None
+        raise CannotServe(message) from None
 
 
 def share(claimed: socket.socket) -> socket.socket:

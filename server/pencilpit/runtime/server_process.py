@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 
-import click
 import msgspec
 import uvloop
 
@@ -18,6 +17,7 @@ from pencilpit.game.plugin import Plugin
 from pencilpit.runtime import port
 from pencilpit.runtime.children import Child
 from pencilpit.runtime.config import ServerConfig
+from pencilpit.runtime.errors import CannotServe
 from pencilpit.runtime.worker import stop_on_signals, work
 from pencilpit.runtime.workers import run_workers
 from pencilpit.service.players import Players
@@ -45,7 +45,7 @@ def run(config: ServerConfig) -> None:
         ):
             uvloop.run(_serve(config, claimed, redis_url))
     except (CannotOpen, Unavailable) as error:
-        raise click.ClickException(str(error)) from None
+        raise CannotServe(str(error)) from None
 
 
 def _allow_many_connections() -> None:

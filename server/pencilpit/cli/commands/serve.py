@@ -1,14 +1,16 @@
 """`pencilpit serve`."""
 
+import logging
 import re
 from dataclasses import fields
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 import click
 
 from pencilpit.cli.operating.store_options import F, option, refuse_windows, store_options
+from pencilpit.runtime.errors import CannotServe
 from pencilpit.service.settings import Network, Settings
 
 
@@ -55,7 +57,28 @@ def _key(context: click.Context, flag: click.Parameter, key: str | None) -> str 
     return key and key.strip()
 
 
-@click.command()
+def _fail(error: click.ClickException, log_format: str | None) -> NoReturn:
+    """Whoever collects a log of JSON must find the reason there."""
+    if log_format != "json":
+        raise error from None
+    from pencilpit.runtime.logs import Logging
+
+    Logging("json", "error", access=False).configure()
+    logging.getLogger("pencilpit").error("%s", error.format_message())
+    raise click.exceptions.Exit(error.exit_code)
+
+
+class _Serve(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, list(args))
+        except click.ClickException as error:
+            lenient = click.Context(self, resilient_parsing=True, ignore_unknown_options=True)
+            super().parse_args(lenient, args)
+            _fail(error, lenient.params.get("log_format"))
+
+
+@click.command(cls=_Serve)
 @option("--host", default="127.0.0.1", help="The address to listen on.")
 @option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
 @store_options
@@ -132,4 +155,7 @@ def serve(
         logging=Logging(log_format, log_level, access_log),
         settings=Settings(**settings),
     )
-    run(config)
+    try:
+        run(config)
+    except CannotServe as error:
+        _fail(click.ClickException(str(error)), log_format)

@@ -11,10 +11,19 @@ import click
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class _Option(click.Option):
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        """Kubernetes sets PENCILPIT_PORT=tcp://... for a service named pencilpit, as do Docker's
+        links. That is where others find the server, and no setting of its own."""
+        value = super().resolve_envvar_value(ctx)
+        is_link = self.name == "port" and re.match(r"(tcp|udp|sctp)://", value or "")
+        return None if is_link else value
+
+
 def option(flag: str, **attributes: Any) -> Callable[[F], F]:
     """A flag that is also a variable: --redis-url is PENCILPIT_REDIS_URL."""
     variable = "PENCILPIT_" + flag.removeprefix("--").replace("-", "_").upper()
-    return click.option(flag, envvar=variable, show_default=True, **attributes)
+    return click.option(flag, cls=_Option, envvar=variable, show_default=True, **attributes)
 
 
 def store_options(command: F) -> F:
