@@ -51,7 +51,7 @@ class Child:
         )
         assert process.stdin is not None
         process.stdin.write(self.given)
-        exiting = asyncio.ensure_future(_relay_until_exit(process))
+        exiting = asyncio.ensure_future(_relay_until_exit(self.what, process))
         try:
             await asyncio.wait([stopping, exiting], return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -64,9 +64,9 @@ class Child:
         return process
 
 
-async def _relay_until_exit(process: asyncio.subprocess.Process) -> None:
+async def _relay_until_exit(what: str, process: asyncio.subprocess.Process) -> None:
     while process.stderr is not None and not process.stderr.at_eof():
         with suppress(ValueError):  # The line is too long to hold.
             if line := (await process.stderr.readline()).rstrip():
-                logger.warning("%s", line.decode(errors="replace"))
+                logger.warning("%s said: %s", what, line.decode(errors="replace"))
     await process.wait()

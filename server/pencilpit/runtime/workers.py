@@ -7,10 +7,9 @@ import socket
 from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
-import click
-
 from pencilpit.runtime.children import Child
 from pencilpit.runtime.config import ServerConfig, WorkerConfig
+from pencilpit.runtime.errors import CannotServe
 from pencilpit.service import metrics
 
 
@@ -50,4 +49,4 @@ async def run_workers(
         await asyncio.gather(*(worker.keep_running(stop) for _ in range(config.workers)))
         announcing.cancel()
     if failed:
-        raise click.ClickException("A worker could not start; the log above says why")
+        raise CannotServe("A worker could not start; the log above says why")

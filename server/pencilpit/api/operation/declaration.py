@@ -35,6 +35,7 @@ class Text(Struct):
     """A reply that is not JSON, whole or streamed. The operation gives the media type."""
 
     content: bytes | AsyncIterator[bytes]
+    headers: Mapping[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Operation:
     media_type: str
     example: object
     """Of the body."""
+    same_origin_only: bool = False
+    """Whether pages of other sites are kept from calling it, whatever `cors_origins` says."""
 
     @property
     def name(self) -> str:
@@ -88,6 +91,7 @@ class Operations(list[Operation]):
         links: Mapping[str, Link] | None = None,
         media_type: str = "application/json",
         example: object = None,
+        same_origin_only: bool = False,
     ) -> Callable[[Callable[..., Awaitable[Any]]], Callable[..., Awaitable[Any]]]:
         def declare(handler: Callable[..., Awaitable[Any]]) -> Callable[..., Awaitable[Any]]:
             self.append(
@@ -102,6 +106,7 @@ class Operations(list[Operation]):
                     links or {},
                     media_type,
                     example,
+                    same_origin_only,
                 )
             )
             return handler

@@ -4,6 +4,7 @@ An endpoint is a plain ASGI app under Litestar's router: its request and respons
 cost more than a move does.
 """
 
+import asyncio
 import logging
 import re
 from collections.abc import Callable, Mapping
@@ -51,9 +52,12 @@ class Endpoint:
             return await _refuse(send, unavailable(error))
         except Exception as error:
             return await _refuse(send, our_fault(scope["path"], error))
+        headers = [self._content_type]
+        if isinstance(reply, Text):
+            headers += _encoded(reply.headers)
         if isinstance(content, bytes):
-            return await _send(send, self._operation.status, [self._content_type], content)
-        await _stream(send, [self._content_type], content)
+            return await _send(send, self._operation.status, headers, content)
+        await _stream(scope, receive, send, headers, content)
         return None
 
     async def _answer(self, scope: Scope, receive: Receive) -> object:
@@ -146,8 +150,11 @@ async def _until_gone(receive: Receive) -> None:
 async def _refuse(send: Send, refusal: Refusal) -> None:
     problem = problems.problem(refusal)
     headers = {"content-type": problems.MEDIA_TYPE, **problems.headers(refusal)}
-    encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
-    await _send(send, problem.status, encoded, _encode(problem))
+    await _send(send, problem.status, _encoded(headers), _encode(problem))
+
+
+def _encoded(headers: Mapping[str, str]) -> list[tuple[bytes, bytes]]:
+    return [(name.lower().encode(), value.encode()) for name, value in headers.items()]
 
 
 async def _send(send: Send, status: int, headers: list[tuple[bytes, bytes]], body: bytes) -> None:
@@ -156,14 +163,22 @@ async def _send(send: Send, status: int, headers: list[tuple[bytes, bytes]], bod
     await send({"type": "http.response.body", "body": body, "more_body": False})
 
 
-async def _stream(send: Send, headers: list[tuple[bytes, bytes]], chunks: Any) -> None:
+async def _stream(
+    scope: Any, receive: Receive, send: Send, headers: list[tuple[bytes, bytes]], chunks: Any
+) -> None:
     await send({"type": "http.response.start", "status": 200, "headers": headers})
+    # Sending to a client that has gone raises nothing.
+    gone = asyncio.ensure_future(_until_gone(receive))
     try:
         async with aclosing(chunks):
-            async for chunk in chunks:
+            while scope["method"] != "HEAD" and not gone.done():
+                if (chunk := await anext(chunks, None)) is None:
+                    break
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
     except Unavailable as error:
         # With no last chunk, the client knows that what it has is not all.
         logger.warning("A stream was cut short: %s", error)
         return
+    finally:
+        gone.cancel()
     await send({"type": "http.response.body", "body": b"", "more_body": False})

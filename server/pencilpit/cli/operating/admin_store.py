@@ -39,13 +39,15 @@ class AdminStore:
     @contextmanager
     def keyspace(self, *, existing: bool = True) -> Iterator[Keyspace]:
         with (
-            self._connection(existing) as (_, connection),
+            self._connection(existing, upgrade=False) as (_, connection),
             keyspace(connection, self.redis_prefix) as space,
         ):
             yield space
 
     @contextmanager
-    def _connection(self, existing: bool) -> Iterator[tuple[asyncio.Runner, Connection]]:
+    def _connection(
+        self, existing: bool, upgrade: bool = True
+    ) -> Iterator[tuple[asyncio.Runner, Connection]]:
         try:
             with ExitStack() as stack:
                 url = self.redis_url or stack.enter_context(self._embedded(existing)).url
@@ -53,7 +55,9 @@ class AdminStore:
                 connection, _ = runner.run(reach(url))
                 stack.callback(lambda: runner.run(connection.close()))
                 if existing:
-                    runner.run(check_format(connection, self.redis_prefix, create=False))
+                    runner.run(
+                        check_format(connection, self.redis_prefix, create=False, upgrade=upgrade)
+                    )
                 yield runner, connection
         except (CannotOpen, Refusal) as error:
             raise click.ClickException(str(error)) from None
