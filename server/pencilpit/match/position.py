@@ -1,17 +1,12 @@
 """A game's state, and every call into the plugin about it.
 
-Whatever a plugin raises, or returns that cannot be used, leaves here as a `GameError`. A slow call
-holds up the whole process, so it is logged; that is all that `match_id` is for.
+Whatever a plugin raises, or returns that cannot be used, leaves here as a `GameError`, and so does
+a call that runs too long. `match_id` is only for the log.
 """
 
-import logging
 import math
-from collections.abc import Callable
-from functools import wraps
 from random import Random
-from time import perf_counter
-from traceback import format_exception_only
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -19,45 +14,10 @@ from pencilpit.game.chance import Chance
 from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.interface import AnyGame, Over, Turn
 from pencilpit.game.plugin import Plugin
-
-logger = logging.getLogger(__name__)
-
-_SLOW_SECONDS = 0.25
-
-P = ParamSpec("P")
-R = TypeVar("R")
+from pencilpit.match.guard import GameError as GameError
+from pencilpit.match.guard import guarded
 
 _encode = msgspec.json.Encoder().encode
-
-
-class GameError(Exception):
-    """The plugin failed. Its own exception is the cause."""
-
-
-def _guarded(call: Callable[P, R]) -> Callable[P, R]:
-    @wraps(call)
-    def guarded(*args: P.args, **kwargs: P.kwargs) -> R:
-        started = perf_counter()
-        try:
-            return call(*args, **kwargs)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            raise GameError("".join(format_exception_only(error)).strip()) from error
-        finally:
-            if (seconds := perf_counter() - started) > _SLOW_SECONDS:
-                _log_slow(call.__name__, seconds, args[0], kwargs.get("match_id"))
-
-    return guarded
-
-
-def _log_slow(what: str, seconds: float, subject: Any, match_id: object) -> None:
-    if isinstance(subject, Position):
-        subject, match_id = subject.game, subject.match_id
-    where = f" in match {match_id}" if match_id else ""
-    message = "The %s plugin was slow%s: %s took %.2f s"
-    ids = {"game": subject.name, "match": match_id or None}
-    logger.warning(message, subject.name, where, what, seconds, extra=ids)
 
 
 class Position:
@@ -74,7 +34,7 @@ class Position:
         self.status = _checked(game.status(state), seats)
 
     @staticmethod
-    @_guarded
+    @guarded
     def start(
         plugin: Plugin, options: bytes, seats: int, seed: bytes, *, match_id: str = ""
     ) -> "Position":
@@ -82,14 +42,14 @@ class Position:
         return Position(game, seats, game.start(seats, Chance(seed, 0)), match_id)
 
     @staticmethod
-    @_guarded
+    @guarded
     def restore(
         plugin: Plugin, options: bytes, seats: int, stored: bytes, *, match_id: str
     ) -> "Position":
         game = plugin.decode_options(options)
         return Position(game, seats, plugin.decode_state(stored), match_id, stored)
 
-    @_guarded
+    @guarded
     def play(self, seat: int, move: Any, seed: bytes, step: int) -> "Position | str":
         """The position after the match's `step`th move, or why that move is illegal."""
         game = self.game
@@ -98,7 +58,7 @@ class Position:
         state = game.play(self.state, seat, move, Chance(seed, step))
         return Position(game, self.seats, state, self.match_id)
 
-    @_guarded
+    @guarded
     def forfeit(self, seat: int) -> "Position | Over | None":
         """None if the game has no rule of its own for this."""
         after = self.game.forfeit(self.state, seat)
@@ -108,16 +68,16 @@ class Position:
             return _checked_payoffs(after, self.seats)
         return Position(self.game, self.seats, after, self.match_id)
 
-    @_guarded
+    @guarded
     def view(self, seat: int | None) -> bytes:
         return encode_sorted(self.game.view(self.state, seat))
 
-    @_guarded
+    @guarded
     def revealed(self) -> bytes | None:
         view = self.game.reveal(self.state)
         return None if view is None else encode_sorted(view)
 
-    @_guarded
+    @guarded
     def legal(self, seat: int, most: int) -> tuple[int | None, bytes | None]:
         """How many legal moves there are, and all of them as JSON if there are at most `most`."""
         moves = self.game.legal(self.state, seat)
@@ -126,14 +86,14 @@ class Position:
         count = len(moves)
         return count, encode_sorted(list(moves)) if count <= most else None
 
-    @_guarded
+    @guarded
     def legal_page(self, seat: int, offset: int, limit: int) -> tuple[int, bytes] | None:
         moves = self.game.legal(self.state, seat)
         if moves is None:
             return None
         return len(moves), encode_sorted([moves[i] for i in range(len(moves))[offset:][:limit]])
 
-    @_guarded
+    @guarded
     def legal_sample(self, seat: int, size: int, rng: Random) -> tuple[int | None, bytes]:
         moves = self.game.legal(self.state, seat)
         if moves is None:
@@ -144,7 +104,7 @@ class Position:
         return len(moves), encode_sorted([moves[i] for i in drawn])
 
 
-@_guarded
+@guarded
 def draw_board(
     plugin: Plugin, options: bytes, view: bytes, seat: int | None, *, match_id: str = ""
 ) -> bytes:
@@ -153,23 +113,28 @@ def draw_board(
     return _encode(game.board(msgspec.json.decode(view, type=plugin.view_type), seat))
 
 
-@_guarded
+@guarded
 def is_secret(plugin: Plugin, options: bytes, move: bytes, *, match_id: str) -> bool:
     return bool(plugin.decode_options(options).is_secret(plugin.decode_move(move)))
 
 
-@_guarded
+@guarded
 def restore_move(plugin: Plugin, move: bytes) -> Any:
     return plugin.decode_move(move)
 
 
-@_guarded
+@guarded
 def why_not_setup(game: AnyGame, seats: int) -> str | None:
     reason = game.why_not_setup(seats)
     return None if reason is None else _text(reason)
 
 
-@_guarded
+@guarded
+def file_names(plugin: Plugin) -> list[str]:
+    return list(plugin.files)
+
+
+@guarded
 def read_file(plugin: Plugin, name: str) -> bytes:
     return plugin.files[name].encode()
 

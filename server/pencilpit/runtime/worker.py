@@ -18,6 +18,7 @@ import uvloop
 
 from pencilpit.game.discovery import discover
 from pencilpit.game.plugin import Plugin
+from pencilpit.match.guard import rule_time_limit
 from pencilpit.runtime import port
 from pencilpit.runtime.config import ServerConfig, WorkerConfig
 from pencilpit.service import metrics
@@ -53,8 +54,9 @@ async def work(
     _collect_garbage_seldom()
     stopping = asyncio.ensure_future(stop.wait())
     stopping.add_done_callback(lambda _: service.stop())
-    async with service.running():
-        await serve_http(app, listener(), on_ready, stop)
+    with rule_time_limit(config.settings.max_rule_ms / 1000):
+        async with service.running():
+            await serve_http(app, listener(), on_ready, stop)
 
 
 def _collect_garbage_seldom() -> None:

@@ -24,6 +24,9 @@ class Settings:
     invitation_seconds: int = _setting(
         600, "How long a match waits for its players, if its clock allows less for a move."
     )
+    max_rule_ms: int = _setting(
+        2000, "How long a call into a game's plugin may run before its match is aborted.", 100
+    )
     max_body_bytes: int = _setting(1_048_576, "The largest request body.")
     max_nesting: int = _setting(32, "The deepest nesting of JSON in a request body.", 4)
     max_open_matches: int = _setting(5000, "Unfinished matches a player may have in each game.")

@@ -21,12 +21,13 @@ def read_move(plugin: Plugin, sent: object, path: str) -> tuple[Any, bytes]:
     known, text = _known(plugin), _encode(sent)
     if (found := known.get(text)) is not None:
         return found
-    move = parsing.read(plugin.moves, sent, f"{path}.move")
-    try:
-        found = move, encode_sorted(move)
-    except Exception as error:
-        raise parsing.plugin_failed(error, f"{path}.move") from None
-    if len(text) <= _LONGEST and _is_frozen(move):
+
+    def read(value: object, path: str) -> tuple[tuple[Any, bytes], bool]:
+        move = plugin.moves.read(value, path)
+        return (move, encode_sorted(move)), len(text) <= _LONGEST and _is_frozen(move)
+
+    found, is_worth_keeping = parsing.read_by_plugin(plugin, read, sent, f"{path}.move")
+    if is_worth_keeping:
         if len(known) >= _MOST_KNOWN:
             known.clear()
         known[text] = found

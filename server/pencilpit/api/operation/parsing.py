@@ -11,7 +11,10 @@ from urllib.parse import parse_qsl
 import msgspec
 from msgspec import inspect as mi
 
+from pencilpit.game.interface import AnyGame
+from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Reader, Unreadable, quote
+from pencilpit.match.guard import GameError, guarded
 from pencilpit.match.refusal import Refusal
 
 logger = logging.getLogger(__name__)
@@ -35,14 +38,26 @@ def read(reader: Reader[T], value: object, path: str = "$") -> T:
         return reader.read(value, path)
     except Unreadable as error:
         raise invalid(str(error)) from None
-    except BaseException as error:
-        # msgspec reports only a ValueError or TypeError from a plugin's __post_init__.
-        raise plugin_failed(error, path) from None
 
 
-def plugin_failed(error: BaseException, path: str) -> Refusal:
-    logger.error("A plugin failed to read a value", exc_info=error)
-    return invalid(f"The game's plugin failed to read this - at `{path}`")
+def read_options(plugin: Plugin, value: object) -> AnyGame:
+    return read_by_plugin(plugin, plugin.options.read, value, "$.options")
+
+
+def read_by_plugin(plugin: Plugin, read: Callable[[object, str], T], value: object, path: str) -> T:
+    """For a plugin's own types, whose `__post_init__` may fail as any rule may."""
+    try:
+        return _read_guarded(plugin, read, value, path)
+    except GameError as error:
+        if isinstance(error.__cause__, Unreadable):
+            raise invalid(str(error.__cause__)) from None
+        logger.error("The %s plugin failed to read a value", plugin.name, exc_info=error)
+        raise invalid(f"The game's plugin failed to read this - at `{path}`") from None
+
+
+@guarded
+def _read_guarded(plugin: Plugin, read: Callable[[object, str], T], value: object, path: str) -> T:
+    return read(value, path)
 
 
 def decode_body(body: bytes, most_nesting: int) -> object:

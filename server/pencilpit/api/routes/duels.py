@@ -136,7 +136,7 @@ async def create_duel(call: Call, body: NewDuel) -> Duel:
     as long as both ask for the turns of its `ladder`, until the test decides.
     """
     game = call.game
-    options = parsing.read(game.plugin.options, body.options, "$.options")
+    options = parsing.read_options(game.plugin, body.options)
     draft = await game.ladders.draft(
         "", call.player, options, body.clock.value(), body.players, body.max_matches
     )

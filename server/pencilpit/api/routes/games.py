@@ -10,7 +10,7 @@ from pencilpit.api.shapes.fields import Page, Paging
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import quote
 from pencilpit.game.schemas import standalone_schemas
-from pencilpit.match.position import GameError, read_file
+from pencilpit.match.position import GameError, file_names, read_file
 from pencilpit.match.refusal import Refusal
 
 logger = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ async def get_game(call: Call) -> Game:
     plugin = call.game.plugin
     schemas = GameSchemas(**standalone_schemas(plugin))
     summary = await _summary(call, plugin)
-    return Game(*summary, plugin.rules, schemas, list(plugin.files), plugin.default_opening_moves)
+    return Game(*summary, plugin.rules, schemas, _files(plugin), plugin.default_opening_moves)
 
 
 @operations.add(
@@ -69,14 +69,22 @@ async def get_game(call: Call) -> Game:
 async def get_file(call: Call) -> Text:
     """Download one of the game's public files, such as a word list."""
     plugin, name = call.game.plugin, call.path["file"]
-    if name not in list(plugin.files):  # A lazy mapping would read the file to tell.
-        has = ", ".join(plugin.files) or "none"
+    if name not in (names := _files(plugin)):  # A lazy mapping would read the file to tell.
+        has = ", ".join(names) or "none"
         raise Refusal("not_found", f"{plugin.name} has no file {quote(name)}; it has {has}")
     try:
         return Text(read_file(plugin, name))
     except GameError as error:
         logger.error("The %s plugin failed to give a file", plugin.name, exc_info=error)
         raise Refusal("not_found", f"The game's plugin failed to give {name}") from None
+
+
+def _files(plugin: Plugin) -> list[str]:
+    try:
+        return file_names(plugin)
+    except GameError as error:
+        logger.error("The %s plugin failed to list its files", plugin.name, exc_info=error)
+        return []
 
 
 async def _summary(call: Call, plugin: Plugin) -> tuple[str, str, int, tuple[int, ...], list[str]]:

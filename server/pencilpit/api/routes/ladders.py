@@ -91,7 +91,7 @@ async def create_ladder(call: Call, body: NewLadder) -> Ladder:
     The same request again gets the same ladder.
     """
     ladders = call.game.ladders
-    options = parsing.read(call.game.plugin.options, body.options, "$.options")
+    options = parsing.read_options(call.game.plugin, body.options)
     draft = await ladders.draft(
         body.name, call.player, options, body.clock.value(), body.players, body.max_matches
     )

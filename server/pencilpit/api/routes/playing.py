@@ -96,7 +96,7 @@ async def create_match(call: Call, query: Waiting, body: NewMatch) -> wire.Match
     `wait` holds the reply until the caller's first turn.
     """
     game = call.game
-    options = parsing.read(game.plugin.options, body.options, "$.options")
+    options = parsing.read_options(game.plugin, body.options)
     clock = Clock(body.clock.move_ms, body.clock.bank_ms)
     match = await game.invitations.create(
         call.player, body.players, options, clock, call.idempotency_key

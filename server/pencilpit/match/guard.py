@@ -1,0 +1,222 @@
+"""The guard around every call into a plugin: what it raises, and how long it may run.
+
+A call runs on the event loop, so only a signal can interrupt it. Under `rule_time_limit` a timer
+ticks, and its handler looks down the stack for a guarded call. So a call pays nothing for its
+limit. Python runs the handler between bytecodes, in a sleep or a blocking call, and inside
+regular expressions and the arithmetic of huge integers.
+"""
+
+import logging
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import wraps
+from time import perf_counter, thread_time
+from traceback import format_exception_only
+from types import FrameType
+from typing import Any, ParamSpec, TypeVar
+
+from pencilpit.game.interface import Game
+from pencilpit.game.plugin import Plugin
+from pencilpit.match.time_limits import LEAST_SECONDS, Place, TimeLimits
+
+logger = logging.getLogger(__name__)
+
+RULE_SECONDS = 2
+
+_SLOW_SECONDS = 0.25
+_NOTICED_SECONDS = LEAST_SECONDS / 4
+_TICK_SECONDS = 0.1
+_TICKS_A_LIMIT = 4
+_LEAST_TICKS = 3
+"""A collection of garbage spans one tick however long it takes, and is no fault of the rule."""
+_ALERT_SECONDS = 1
+"""For this long after a call was stopped, ticks are quick, as more of its kind tend to follow."""
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class GameError(Exception):
+    """The plugin failed. Its own exception is the cause."""
+
+
+class RuleStopped(GameError):
+    """The plugin ran past its time limit."""
+
+
+class RuleTimeout(BaseException):
+    """Raised inside a rule that has run too long. `except Exception` lets it through."""
+
+
+def guarded(call: Callable[P, R]) -> Callable[P, R]:
+    """Its first argument is a game, a `Plugin` or a `Position`. A keyword may give `match_id`."""
+
+    @wraps(call)
+    def guard(*args: P.args, **kwargs: P.kwargs) -> R:
+        started = perf_counter()
+        try:
+            return call(*args, **kwargs)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            raise GameError("".join(format_exception_only(error)).strip()) from error
+        finally:
+            if (seconds := perf_counter() - started) > _NOTICED_SECONDS:
+                _after_long_call(_place(args[0], kwargs, call.__name__), seconds)
+
+    return guard
+
+
+_GUARD_CODE = guarded(print).__code__
+
+
+@contextmanager
+def rule_time_limit(seconds: float = RULE_SECONDS) -> Iterator[None]:
+    """Stop any guarded call that runs longer, with a `GameError`. An inner limit prevails.
+
+    It takes SIGALRM, and covers the main thread only. On Windows it does nothing.
+    """
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+    watchdog = _Watchdog(TimeLimits(seconds))
+    _watchdogs.append(watchdog)
+    handler = signal.signal(signal.SIGALRM, watchdog.tick)
+    timer = signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
+    try:
+        yield
+    finally:
+        watchdog.is_on = False
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler)
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        _watchdogs.remove(watchdog)
+
+
+@dataclass
+class _Call:
+    """A guarded call that a tick has found running."""
+
+    frame: FrameType
+    wall: float = field(default_factory=perf_counter)
+    cpu: float = field(default_factory=thread_time)
+    seconds: float = 0
+    ticks: int = 1
+    stopped_in: str | None = None
+    """The plugin's method."""
+    tracer: Any = field(default_factory=sys.gettrace)
+
+    def count_tick(self, interval: float) -> None:
+        """Time in which the process was paused, or waited for a core, is not the rule's."""
+        wall, cpu = perf_counter(), thread_time()
+        self.seconds += max(cpu - self.cpu, min(wall - self.wall, interval))
+        self.wall, self.cpu = wall, cpu
+        self.ticks += 1
+
+
+class _Watchdog:
+    def __init__(self, limits: TimeLimits) -> None:
+        self.is_on = True
+        self._limits = limits
+        self._call: _Call | None = None
+        self._interval = _TICK_SECONDS
+        self._alert_until = 0.0
+
+    def tick(self, _: int, frame: FrameType | None) -> None:
+        stack = _guarded_stack(frame)
+        if not stack:
+            is_alert = perf_counter() < self._alert_until
+            self._tick_every(LEAST_SECONDS / _TICKS_A_LIMIT if is_alert else _TICK_SECONDS)
+            return
+        call = self._call
+        if call is not None and call.frame is stack[0]:
+            call.count_tick(self._interval)
+        else:
+            call = self._call = _Call(stack[0])
+        if call.stopped_in is not None:
+            _raise_in_handlers(stack[2:])
+            raise RuleTimeout
+        given = stack[0].f_locals
+        place = _place(given["args"][0], given["kwargs"], given["call"].__name__)
+        limit = self._limits.of(place, perf_counter())
+        self._tick_every(min(_TICK_SECONDS, limit / _TICKS_A_LIMIT))
+        if call.seconds >= limit and call.ticks >= _LEAST_TICKS:
+            call.stopped_in = _method(stack)
+            raise RuleTimeout
+
+    def call_ended(self, place: Place, seconds: float, frame: FrameType) -> None:
+        """Raises if the call was stopped, whatever the rule made of that."""
+        call, now = self._call, perf_counter()
+        self._call = None
+        if call is None or call.frame is not frame:
+            call = _Call(frame)
+        if (method := call.stopped_in) is None:
+            self._limits.note_return(place, min(seconds, call.seconds + 2 * self._interval), now)
+            return
+        sys.settrace(call.tracer)
+        self._limits.note_stop(place, now)
+        self._alert_until = now + _ALERT_SECONDS
+        self._tick_every(LEAST_SECONDS / _TICKS_A_LIMIT)
+        _log(logging.ERROR, "was stopped", place, f"{method} ran for {seconds:.2f} s")
+        raise RuleStopped(f"{method} was stopped after {seconds:.2f} s") from sys.exception()
+
+    def _tick_every(self, interval: float) -> None:
+        if interval != self._interval and self.is_on:
+            self._interval = interval
+            signal.setitimer(signal.ITIMER_REAL, interval, interval)
+
+
+_watchdogs: list[_Watchdog] = []
+
+
+def _after_long_call(place: Place, seconds: float) -> None:
+    if _watchdogs:
+        _watchdogs[-1].call_ended(place, seconds, sys._getframe(1))
+    if seconds > _SLOW_SECONDS:
+        _log(logging.WARNING, "was slow", place, f"{place.call} took {seconds:.2f} s")
+
+
+def _log(level: int, what: str, place: Place, detail: str) -> None:
+    where = f" in match {place.match}" if place.match else ""
+    ids = {"game": place.game} | ({"match": place.match} if place.match else {})
+    logger.log(level, "The %s plugin %s%s: %s", place.game, what, where, detail, extra=ids)
+
+
+def _guarded_stack(frame: FrameType | None) -> list[FrameType]:
+    """The guard's frame, the guarded function's, and on inwards. Empty outside such a function."""
+    stack = []
+    while frame is not None:
+        stack.append(frame)
+        if frame.f_code is _GUARD_CODE:
+            is_inside = len(stack) > 1 and stack[-2].f_code is frame.f_locals["call"].__code__
+            return stack[::-1] if is_inside else []
+        frame = frame.f_back
+    return []
+
+
+def _method(stack: list[FrameType]) -> str:
+    """The outermost function that is not pencilpit's own."""
+    foreign = (f for f in stack if not f.f_globals.get("__name__", "").startswith("pencilpit."))
+    return next(foreign, stack[1]).f_code.co_name
+
+
+def _place(subject: Any, keywords: dict[str, Any], call: str) -> Place:
+    if isinstance(subject, Game | Plugin):
+        return Place(subject.name, keywords.get("match_id", ""), call)
+    return Place(subject.game.name, subject.match_id, call)
+
+
+def _raise_in_handlers(frames: list[FrameType]) -> None:
+    """For a rule with a bare `except`: raise again at the first line of the clause that catches."""
+
+    def trace(frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line":
+            raise RuleTimeout
+        return trace
+
+    for frame in frames:
+        frame.f_trace = trace
+    sys.settrace(lambda *_: None)
