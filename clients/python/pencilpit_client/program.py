@@ -1,91 +1,59 @@
-"""A bot in any language: it reads a Match as a line of JSON, and writes a move as one."""
+"""A bot in any language, as a `play` function."""
 
 import atexit
-import subprocess
-import sys
-import threading
-from contextlib import suppress
-from typing import IO, Any
+import math
+from typing import Any
 
 import msgspec
 
-from pencilpit_client.errors import BotError
+from pencilpit_client.child import Child
+from pencilpit_client.errors import TurnOver
 from pencilpit_client.match import Match
+from pencilpit_client.protocol import find_protocol
 from pencilpit_client.source import Source
-
-_SILENCE_SECONDS = 5
-_EXIT_SECONDS = 1
-_SILENCE = (
-    "The program has not answered yet. It must write each move as one line of JSON, "
-    "and then flush its output."
-)
 
 
 class Program:
-    """A `play` function. The program starts at the first turn, and again if it exits."""
+    """Without `start` it is launched at its first turn and has no deadline, as a debugger needs."""
 
     def __init__(self, source: Source) -> None:
-        self._command = source.command
-        self._process: subprocess.Popen[bytes] | None = None
-        atexit.register(self._stop)
+        self._child = Child(source.command)
+        self._protocol = find_protocol(source.protocol)(self._child)
+        self._is_timed = False
+        atexit.register(self.close)
+
+    @property
+    def wants_legal(self) -> bool:
+        return self._protocol.wants_legal
+
+    @property
+    def wants_endings(self) -> bool:
+        return self._protocol.wants_endings
+
+    def start(self, options: bytes | None = None) -> None:
+        """Block until it is ready for a turn, launching it if need be. Raises `BotError`.
+
+        An engine sets up its board ahead if it is given the game's `options`, as JSON.
+        """
+        self._is_timed = True
+        self._child.run(self._protocol.start(options))
 
     def __call__(self, match: Match) -> Any:
-        line = msgspec.json.encode(match) + b"\n"
-        if self._process is not None:
-            # One that answers a single turn and exits is slow, but not wrong.
-            with suppress(EOFError):
-                return _ask(self._process, line)
-            if status := self._stop():
-                raise BotError(_exited(status))
-        hint = threading.Timer(_SILENCE_SECONDS, print, (_SILENCE,), {"file": sys.stderr})
-        hint.daemon = True
-        hint.start()
-        try:
-            return _ask(self._start(), line)
-        except EOFError:
-            raise BotError(_exited(self._stop())) from None
-        finally:
-            hint.cancel()
+        seconds = match.seconds_left if self._is_timed else math.inf
+        reply = self._child.run(self._protocol.turn(msgspec.json.encode(match), seconds))
+        if reply.move is None:
+            raise TurnOver(f"The turn in match {match.id} is over")
+        if reply.note is not None:
+            match.note = reply.note
+        move = msgspec.json.decode(reply.move)
+        if match._listed is not None and move not in match._listed:
+            self._protocol.refused()  # The server's word would come after the next turn.
+        return move
 
-    def _start(self) -> "subprocess.Popen[bytes]":
-        try:
-            self._process = subprocess.Popen(
-                self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-            )
-        except OSError as error:
-            raise BotError(f"Cannot run {self._command[0]}: {error.strerror}") from None
-        return self._process
+    def ended(self, match: bytes) -> None:
+        """Tell it of a Match that is over, given as JSON, if it has asked to be told."""
+        if self.wants_endings:
+            self._protocol.ended(match)
 
-    def _stop(self) -> int:
-        if (process := self._process) is None:
-            return 0
-        self._process = None
-        try:
-            process.communicate(timeout=_EXIT_SECONDS)
-        except subprocess.TimeoutExpired:
-            process.kill()
-        return process.wait()
-
-
-def _ask(process: "subprocess.Popen[bytes]", line: bytes) -> Any:
-    assert process.stdin is not None and process.stdout is not None
-    with suppress(OSError):  # If it has exited, what it wrote first still counts.
-        process.stdin.write(line)
-        process.stdin.flush()
-    return _read_move(process.stdout)
-
-
-def _read_move(output: IO[bytes]) -> Any:
-    for line in output:
-        text = line.decode("utf-8-sig", errors="replace").strip()
-        try:
-            return msgspec.json.decode(text)
-        except (ValueError, RecursionError):
-            if text.startswith("{"):
-                raise BotError(f"The program's move is not JSON: {text[:200]}") from None
-            print(text, file=sys.stderr)
-    raise EOFError
-
-
-def _exited(status: int) -> str:
-    return f"The program exited with status {status}, and wrote no move"
+    def close(self) -> None:
+        self._child.run(self._protocol.close())

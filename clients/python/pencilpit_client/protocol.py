@@ -1,0 +1,88 @@
+"""What a program speaks. A game's plugin may add a protocol, under `pencilpit.protocols`."""
+
+from time import monotonic
+from typing import ClassVar
+
+from msgspec import Struct
+
+from pencilpit_client.child import Child, Steps
+from pencilpit_client.errors import BotError
+
+READY_SECONDS = 60
+"""How long a bot may take to start."""
+LATE_SECONDS = 2
+"""How long a bot may go on thinking after its time has run out, before it is started again."""
+EXIT_SECONDS = 1
+
+_GROUP = "pencilpit.protocols"
+
+
+class Reply(Struct, array_like=True, gc=False):
+    """What came of a turn."""
+
+    move: bytes | None = None
+    """As JSON. None if the bot failed, or ran out of time."""
+    seconds: float = 0.0
+    note: str | None = None
+    fault: str | None = None
+
+
+class ProgramProtocol:
+    """One conversation with a program, which is launched again whenever it must be."""
+
+    game: ClassVar[str | None] = None
+    """The only game that it can play, if there is one."""
+    holds_one_match: ClassVar[bool] = False
+    """Whether going from one match to another and back is dear."""
+    wants_legal = True
+    wants_endings = False
+
+    def __init__(self, child: Child) -> None:
+        self.child = child
+
+    def start(self, options: bytes | None = None) -> Steps[None]:
+        """Have the program running and ready for a turn, if it is not. Raises `BotError`.
+
+        `options` are the game's, as JSON, where they are known ahead.
+        """
+        raise NotImplementedError
+
+    def turn(self, match: bytes, seconds: float) -> Steps[Reply]:
+        """Ask for a move, given the API's Match as JSON. Raises `BotError` for a fault.
+
+        Getting the program ready does not come out of the `seconds`.
+        """
+        raise NotImplementedError
+
+    def ended(self, match: bytes) -> None:
+        """Called only if it `wants_endings`."""
+
+    def refused(self) -> None:
+        """The rules have refused its latest move, so it may be out of step."""
+
+    def close(self) -> Steps[object]:
+        return self.child.stop(EXIT_SECONDS)
+
+
+def find_protocol(name: str, game: str | None = None) -> type[ProgramProtocol]:
+    """The protocol of `NAME:COMMAND`, or lines of JSON for no name. Raises `BotError`."""
+    if not name:
+        from pencilpit_client.json_lines import JsonLines
+
+        return JsonLines
+    from difflib import get_close_matches
+    from importlib.metadata import entry_points
+
+    points = {point.name: point for point in entry_points(group=_GROUP)}
+    if name not in points:
+        near = get_close_matches(name, points, n=1)
+        hint = f"did you mean {near[0]}?" if near else f"there is {', '.join(points) or 'none'}"
+        raise BotError(f"There is no protocol {name}; {hint}")
+    protocol: type[ProgramProtocol] = points[name].load()
+    if game is not None and protocol.game not in (None, game):
+        raise BotError(f"A {name} engine plays {protocol.game}, not {game}")
+    return protocol
+
+
+def from_now(seconds: float) -> float:
+    return monotonic() + seconds

@@ -1,0 +1,257 @@
+"""`gomocup:COMMAND`: an engine that speaks the Gomocup (Piskvork) protocol.
+
+The protocol is described at https://plastovicka.github.io/protocl2en.htm. Its X is our column.
+"""
+
+import re
+from contextlib import suppress
+from itertools import zip_longest
+from time import monotonic
+
+import msgspec
+from msgspec import Raw, Struct
+
+from pencilpit_client.child import CAN_SEE_READING, Child, Exited, Steps, how_it_ended
+from pencilpit_client.errors import BotError
+from pencilpit_client.protocol import (
+    EXIT_SECONDS,
+    LATE_SECONDS,
+    READY_SECONDS,
+    ProgramProtocol,
+    Reply,
+    from_now,
+)
+from pencilpit_games.gomoku.position import STONES, Place, Position
+from pencilpit_games.gomoku.rules import Gomoku
+
+_SQUARE = re.compile(rb"(SUGGEST\s+)?(-?\d{1,9})\s*,\s*(-?\d{1,9})(?:\s|$)", re.IGNORECASE)
+_WORD = re.compile(rb"[A-Za-z]*")
+_BOM = b"\xef\xbb\xbf"
+_PROBE = b"S"
+"""The first byte of START, sent ahead where the size is not known, to see the engine reading."""
+_UNLIMITED_MS = 2147483647
+_MOVES_OF_A_BANK = 20
+"""A bank of this many moves' time makes the clock one for the match, and not for each move."""
+_MARGIN = 0.1
+_LARGEST_MARGIN_MS = 200
+"""An engine uses all the time that it is told of, and its answer has still to travel."""
+
+
+class _Clock(Struct, gc=False):
+    move_ms: int
+    bank_ms: int
+
+
+class _View(Struct, gc=False):
+    last: Place | None
+
+
+class _Turn(Struct, gc=False):
+    """The part of a Match that every turn needs."""
+
+    id: str
+    step: int
+    seat: int
+    view: _View
+    clock: _Clock
+
+
+class _Setup(Struct):
+    """The part that a new board needs."""
+
+    options: Raw
+    view: Position
+
+
+_read_turn = msgspec.json.Decoder(_Turn).decode
+_read_setup = msgspec.json.Decoder(_Setup).decode
+_read_options = msgspec.json.Decoder(Gomoku).decode
+
+
+class Gomocup(ProgramProtocol):
+    game = Gomoku.name
+    holds_one_match = True
+    wants_legal = False
+
+    def __init__(self, child: Child) -> None:
+        super().__init__(child)
+        self._size: int | None = None
+        """What this process was started with."""
+        self._probed = False
+        self._expected: tuple[str, int] | None = None
+        """The match and the step that its board is one move short of. None if it is empty."""
+        self._restarts = True
+        self._is_late = False
+        self._moves: dict[bytes, bytes] = {}
+        """The lines that it has moved with, each as JSON."""
+
+    def start(self, options: bytes | None = None) -> Steps[None]:
+        child = self.child
+        if self._is_late or child.output < 0:
+            yield from self.close()
+        if options is not None and self._size is None:
+            yield from self._clear_board(_read_options(options).size)
+        elif child.process is None:
+            child.launch()
+            if CAN_SEE_READING:
+                child.write(_PROBE)
+                self._probed = True
+                if not (yield from child.drained(from_now(READY_SECONDS), self._pass_on_lines)):
+                    raise BotError(f"The engine {(yield from self._fate())} before it read START")
+
+    def turn(self, match: bytes, seconds: float) -> Steps[Reply]:
+        child, turn = self.child, _read_turn(match)
+        if child.lines:
+            self._pass_on_lines()
+        ms = int(min(seconds * 1000, _UNLIMITED_MS))
+        if (
+            self._expected == (turn.id, turn.step)
+            and (last := turn.view.last)
+            and not self._is_late
+        ):
+            command = b"TURN %d,%d\r\n" % (last.column, last.row)
+        else:
+            command = yield from self._set_up(match, turn, ms)
+        self._expected = turn.id, turn.step + 2
+        clock = turn.clock
+        left = _less_margin(ms) if _is_for_the_match(clock) else _UNLIMITED_MS
+        began = monotonic()
+        child.write(b"INFO time_left %d\r\n%b" % (left, command))
+        note = None
+        try:
+            while (yield from child.wait(began + seconds)):
+                line = child.lines.popleft()
+                if (move := self._moves.get(line) or self._read_move(line)) is not None:
+                    return Reply(move, child.heard_at - began, note)
+                word, text = _split(line)
+                if word in (b"ERROR", b"UNKNOWN"):
+                    raise BotError(f"The engine gave no move: {word.decode()} {text}".rstrip())
+                if word == b"MESSAGE":
+                    note = text
+                elif word != b"SUGGEST":
+                    self._pass_on(line)
+        except Exited:
+            raise BotError(f"The engine {(yield from self._fate())}, and gave no move") from None
+        self._is_late = True
+        return Reply(None, monotonic() - began)
+
+    def close(self) -> Steps[object]:
+        is_idle = self.child.output >= 0 and not (self._is_late or self._probed)
+        self._size, self._expected, self._is_late, self._probed = None, None, False, False
+        if is_idle:
+            self.child.write(b"END\r\n")
+        return self.child.stop(EXIT_SECONDS if is_idle else 0)
+
+    def _read_move(self, line: bytes) -> bytes | None:
+        if not (square := _SQUARE.match(line.removeprefix(_BOM).strip())):
+            return None
+        column, row = int(square[2]), int(square[3])
+        if square[1]:
+            self.child.write(b"PLAY %d,%d\r\n" % (column, row))
+            return None
+        move = msgspec.json.encode(Place(row, column))
+        if line == b"%d,%d" % (column, row) and max(abs(row), abs(column)) < (self._size or 0):
+            self._moves[line] = move
+        return move
+
+    def _set_up(self, match: bytes, turn: _Turn, ms: int) -> Steps[bytes]:
+        """Empty the engine's board, and return the commands that give it this position."""
+        setup, clock = _read_setup(match), turn.clock
+        game = _read_options(setup.options)
+        yield from self._clear_board(game.size)
+        whole = _less_margin(min(ms, clock.move_ms + clock.bank_ms))
+        per_match = _is_for_the_match(clock)
+        limits = {
+            "timeout_match": whole if per_match else 0,
+            "timeout_turn": whole if per_match else min(whole, _less_margin(clock.move_ms)),
+            "game_type": 1,
+            "rule": int(game.exactly_five),
+        }
+        lines = [f"INFO {key} {value}" for key, value in limits.items()]
+        lines += _position(setup.view, turn.seat)
+        return "".join(f"{line}\r\n" for line in lines).encode()
+
+    def _clear_board(self, size: int) -> Steps[None]:
+        child = self.child
+        if self._size == size and child.output >= 0 and not self._is_late:
+            if self._expected is None:
+                return
+            if self._restarts:
+                child.write(b"RESTART\r\n")
+                with suppress(Exited):
+                    if (yield from self._objection(LATE_SECONDS)) is None:
+                        self._expected = None
+                        return
+                self._restarts = False
+        if not self._probed or child.output < 0:
+            yield from self.close()
+            child.launch()
+        child.write((b"START %d\r\n" % size)[self._probed :])
+        self._probed = False
+        try:
+            objection = yield from self._objection(READY_SECONDS)
+        except Exited:
+            fate = yield from self._fate()
+            raise BotError(f"The engine {fate} before it answered START {size}") from None
+        if objection is not None:
+            yield from self.close()
+            raise BotError(
+                f"The engine did not accept START {size}: {objection}. "
+                "Every Gomocup engine takes `-o size=20`"
+            )
+        self._size = size
+
+    def _objection(self, seconds: float) -> Steps[str | None]:
+        """None if the engine says OK in that time."""
+        until = from_now(seconds)
+        while (yield from self.child.wait(until)):
+            word, text = _split(line := self.child.lines.popleft())
+            if word == b"OK":
+                return None
+            if word in (b"ERROR", b"UNKNOWN"):
+                return f"{word.decode()} {text}".rstrip(" .")
+            self._pass_on(line)
+        return f"it did not say OK within {seconds} s"
+
+    def _fate(self) -> Steps[str]:
+        has_exited = self.child.output < 0
+        status = yield from self.child.stop(EXIT_SECONDS if has_exited else 0)
+        yield from self.close()
+        return how_it_ended(status) if has_exited else f"took over {READY_SECONDS} s"
+
+    def _pass_on_lines(self) -> None:
+        while self.child.lines:
+            self._pass_on(self.child.lines.popleft())
+
+    def _pass_on(self, line: bytes) -> None:
+        if line.strip() and _split(line)[0] != b"MESSAGE":
+            self.child.log(line)
+
+
+def _split(line: bytes) -> tuple[bytes, str]:
+    """A line's keyword in capitals, and the rest."""
+    line = line.removeprefix(_BOM).strip()
+    word = _WORD.findall(line)[0]
+    return word.upper(), line[len(word) :].strip().decode(errors="replace")
+
+
+def _position(view: Position, seat: int) -> list[str]:
+    """The stones alternate and end with the latest, for engines that play them in that order."""
+    if not view.stones:
+        return ["BEGIN"]
+    squares = [(x, y, mark) for y, row in enumerate(view.rows) for x, mark in enumerate(row)]
+    if (last := view.last) is not None:
+        squares.append(squares.pop(last.row * len(view.rows) + last.column))
+    by_seat = [
+        [f"{x},{y},{1 if owner == seat else 2}" for x, y, mark in squares if mark == stone]
+        for owner, stone in enumerate(STONES)
+    ]
+    return ["BOARD", *(line for pair in zip_longest(*by_seat) for line in pair if line), "DONE"]
+
+
+def _is_for_the_match(clock: _Clock) -> bool:
+    return clock.bank_ms >= _MOVES_OF_A_BANK * clock.move_ms
+
+
+def _less_margin(ms: int) -> int:
+    return ms - min(int(ms * _MARGIN), _LARGEST_MARGIN_MS)
