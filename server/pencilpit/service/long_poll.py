@@ -20,8 +20,14 @@ class LongPolls:
         self._closed = False
         self.places: dict[str, set[LongPoll]] = {}
 
-    def admit(self, who: str, seconds: float, gone: Callable[[], Awaitable[None]]) -> "LongPoll":
-        """`gone` returns when the client has left."""
+    def admit(
+        self,
+        who: str,
+        seconds: float,
+        gone: Callable[[], Awaitable[None]],
+        on_wait: Callable[[], None],
+    ) -> "LongPoll":
+        """`gone` returns when the client has left. `on_wait` is called as the first wait begins."""
         if self._closed or seconds <= 0:
             return NO_WAIT
         taken = self.places.get(who, ())
@@ -33,7 +39,7 @@ class LongPolls:
                 "request to the game's turns route can wait for all of your matches",
                 retry_after=ceil(max(0, soonest) + _SETTLE_SECONDS),
             )
-        return LongPoll(self, who, seconds, gone)
+        return LongPoll(self, who, seconds, gone, on_wait)
 
     def close(self) -> None:
         """Let every request go now, and let no more wait."""
@@ -46,15 +52,31 @@ class LongPolls:
 class LongPoll:
     """While open, as a context manager, it holds a place in the waiting room."""
 
-    __slots__ = ("_gone", "_leaving", "_over", "_room", "_timer", "_watch", "_who", "deadline")
+    __slots__ = (
+        "_gone",
+        "_leaving",
+        "_on_wait",
+        "_over",
+        "_room",
+        "_timer",
+        "_watch",
+        "_who",
+        "deadline",
+    )
 
     def __init__(
-        self, room: LongPolls, who: str, seconds: float, gone: Callable[[], Awaitable[None]]
+        self,
+        room: LongPolls,
+        who: str,
+        seconds: float,
+        gone: Callable[[], Awaitable[None]],
+        on_wait: Callable[[], None],
     ) -> None:
         self.deadline = asyncio.get_running_loop().time() + seconds
         self._room = room
         self._who = who
         self._gone = gone
+        self._on_wait = on_wait
         self._over = False
         self._watch: Watch | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -83,6 +105,7 @@ class LongPoll:
         if self._over:
             return False
         if self._timer is None:
+            self._on_wait()
             loop = asyncio.get_running_loop()
             seconds = min(_SETTLE_SECONDS, self.deadline - loop.time())
             self._timer = loop.call_later(seconds, self._settle)

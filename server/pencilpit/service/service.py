@@ -7,6 +7,7 @@ from functools import partial
 
 from pencilpit.game.plugin import Plugin
 from pencilpit.service import loops, metrics
+from pencilpit.service.fairness import Fairness
 from pencilpit.service.invitations import Invitations
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.duels import Duels
@@ -74,6 +75,7 @@ class Service:
         self.settings = settings
         self.players = Players(PlayerStore(connection, prefix), settings)
         self.long_polls = LongPolls(settings.max_waiting)
+        self.fairness = Fairness()
         self._subscription = Subscription(connection, prefix)
         self._connection = connection
         self._tasks: list[asyncio.Task[None]] = []
@@ -108,6 +110,7 @@ class Service:
     def stop(self) -> None:
         """Let every request finish at once, and keep no clock that bots cannot reach."""
         self.long_polls.close()
+        self.fairness.close()
         self._connection.hurry()
         for task in self._tasks:
             task.cancel()

@@ -65,6 +65,8 @@ class Operation:
     """Of the body."""
     same_origin_only: bool = False
     """Whether pages of other sites are kept from calling it, whatever `cors_origins` says."""
+    count_writes: Callable[[Any], int] | None = None
+    """From the body, for fair sharing. Without it, a GET makes no change and any other one."""
 
     @property
     def name(self) -> str:
@@ -92,6 +94,7 @@ class Operations(list[Operation]):
         media_type: str = "application/json",
         example: object = None,
         same_origin_only: bool = False,
+        count_writes: Callable[[Any], int] | None = None,
     ) -> Callable[[Callable[..., Awaitable[Any]]], Callable[..., Awaitable[Any]]]:
         def declare(handler: Callable[..., Awaitable[Any]]) -> Callable[..., Awaitable[Any]]:
             self.append(
@@ -107,6 +110,7 @@ class Operations(list[Operation]):
                     media_type,
                     example,
                     same_origin_only,
+                    count_writes,
                 )
             )
             return handler

@@ -18,9 +18,11 @@ from litestar.types import Receive, Scope, Send
 from pencilpit.api.http import addresses
 from pencilpit.api.operation import parsing, problems
 from pencilpit.api.operation.declaration import Call, Operation, Text
+from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit.game.reading import Reader
 from pencilpit.match.refusal import Refusal
 from pencilpit.service import request_context
+from pencilpit.service.fairness import Kind
 from pencilpit.service.long_poll import NO_WAIT
 from pencilpit.service.service import GameService, Service
 from pencilpit.store.errors import Unavailable
@@ -45,7 +47,6 @@ class Endpoint:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             reply = await self._answer(scope, receive)
-            content = reply.content if isinstance(reply, Text) else _encode(reply)
         except Refusal as refusal:
             return await _refuse(send, refusal)
         except Unavailable as error:
@@ -53,14 +54,14 @@ class Endpoint:
         except Exception as error:
             return await _refuse(send, our_fault(scope["path"], error))
         headers = [self._content_type]
-        if isinstance(reply, Text):
+        if reply.headers:
             headers += _encoded(reply.headers)
-        if isinstance(content, bytes):
-            return await _send(send, self._operation.status, headers, content)
-        await _stream(scope, receive, send, headers, content)
-        return None
+        if isinstance(reply.content, bytes):
+            return await _send(send, self._operation.status, headers, reply.content)
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        return await self._stream(scope, receive, send, reply.content)
 
-    async def _answer(self, scope: Scope, receive: Receive) -> object:
+    async def _answer(self, scope: Scope, receive: Receive) -> Text:
         service, operation = self._service, self._operation
         this = request_context.current.get()
         this.operation, this.game = self._names
@@ -83,16 +84,64 @@ class Endpoint:
             arguments["body"] = parsing.read(self._body_reader, value)
         key = _idempotency_key(headers) if operation.takes_idempotency_key else None
 
-        address = addresses.origin(this.address)
-        long_poll = NO_WAIT
-        if wait := getattr(arguments.get("query"), "wait", 0):
-            who = caller or f"at {address}"
-            long_poll = service.long_polls.admit(who, wait, partial(_until_gone, receive))
-        with long_poll:
-            call = Call(service, self._game, caller, scope["path_params"], key, address, long_poll)
-            reply = await operation.handler(call, **arguments)
-        this.waited = long_poll.waited
-        return reply
+        address, gone = addresses.origin(this.address), partial(_until_gone, receive)
+        who, kind = _client(caller, address)
+        ticket, size = service.fairness.ticket(who, kind, self._writes(arguments)), 0
+        try:
+            if ticket.admitted is not None and not await ticket.wait(gone):
+                raise parsing.invalid("The connection closed before the request's turn had come")
+            long_poll = NO_WAIT
+            if wait := getattr(arguments.get("query"), "wait", 0):
+                long_poll = service.long_polls.admit(who, wait, gone, ticket.step_aside)
+            with long_poll:
+                path = scope["path_params"]
+                call = Call(service, self._game, caller, path, key, address, long_poll)
+                answer = await operation.handler(call, **arguments)
+            this.waited = long_poll.waited
+            reply = answer if isinstance(answer, Text) else Text(_encode(answer))
+            size = len(reply.content) if isinstance(reply.content, bytes) else 0
+            return reply
+        finally:
+            ticket.give_back(size)
+
+    def _writes(self, arguments: Mapping[str, Any]) -> int:
+        if (count := self._operation.count_writes) is not None:
+            return count(arguments["body"])
+        return self._operation.method != "GET"
+
+    async def _stream(self, scope: Any, receive: Receive, send: Send, chunks: Any) -> None:
+        """Each chunk takes its turn as a request does."""
+        this = request_context.current.get()
+        who, kind = _client(this.player, addresses.origin(this.address))
+        # Sending to a client that has gone raises nothing.
+        gone = asyncio.ensure_future(_until_gone(receive))
+        try:
+            async with aclosing(chunks):
+                while scope["method"] != "HEAD" and not gone.done():
+                    ticket, chunk = self._service.fairness.ticket(who, kind, 0), None
+                    try:
+                        if ticket.admitted is None or await ticket.wait(
+                            lambda: asyncio.shield(gone)
+                        ):
+                            chunk = await anext(chunks, None)
+                    finally:
+                        ticket.give_back(len(chunk or b""))
+                    if chunk is None:
+                        break
+                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
+        except Unavailable as error:
+            # With no last chunk, the client knows that what it has is not all.
+            logger.warning("A stream was cut short: %s", error)
+            return
+        finally:
+            gone.cancel()
+        await send({"type": "http.response.body", "body": b"", "more_body": False})
+
+
+def _client(caller: str | None, address: str) -> tuple[str, Kind]:
+    if caller is None:
+        return f"at {address}", "address"
+    return caller, "house" if caller.startswith(HOUSE_PREFIX) else "player"
 
 
 @cache
@@ -161,24 +210,3 @@ async def _send(send: Send, status: int, headers: list[tuple[bytes, bytes]], bod
     headers.append((b"content-length", b"%d" % len(body)))
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": body, "more_body": False})
-
-
-async def _stream(
-    scope: Any, receive: Receive, send: Send, headers: list[tuple[bytes, bytes]], chunks: Any
-) -> None:
-    await send({"type": "http.response.start", "status": 200, "headers": headers})
-    # Sending to a client that has gone raises nothing.
-    gone = asyncio.ensure_future(_until_gone(receive))
-    try:
-        async with aclosing(chunks):
-            while scope["method"] != "HEAD" and not gone.done():
-                if (chunk := await anext(chunks, None)) is None:
-                    break
-                await send({"type": "http.response.body", "body": chunk, "more_body": True})
-    except Unavailable as error:
-        # With no last chunk, the client knows that what it has is not all.
-        logger.warning("A stream was cut short: %s", error)
-        return
-    finally:
-        gone.cancel()
-    await send({"type": "http.response.body", "body": b"", "more_body": False})

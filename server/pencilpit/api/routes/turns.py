@@ -99,7 +99,14 @@ class Turns(Struct):
 _match_move: Reader[MatchMove] = Reader(MatchMove)
 
 
-@operations.add("POST", GAME + "/turns", errors=("not_found",), needs_token=True, links=_LINKS)
+@operations.add(
+    "POST",
+    GAME + "/turns",
+    errors=("not_found",),
+    needs_token=True,
+    links=_LINKS,
+    count_writes=lambda body: len(body.moves),
+)
 async def exchange_turns(call: Call, query: TurnsParameters, body: TurnsRequest) -> Turns:
     """Send moves, and fetch turns.
 
