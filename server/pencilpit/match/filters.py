@@ -6,9 +6,14 @@ from pencilpit.match.model import Outcome, Status
 
 
 class MatchFilter(Struct, frozen=True, kw_only=True):
-    """Which matches to list. The fields from `outcome` on need `player`."""
+    """Which matches to list. The fields from `outcome` on need `player`.
+
+    But `version` may come with just `ladder` and `ended`, and then means that of any seat.
+    """
 
     player: str | None = None
+    ended: bool = False
+    """Only those that are over."""
     status: Status | None = None
     ladder: str | None = None
     outcome: Outcome | None = None

@@ -68,12 +68,17 @@ def encode(match: Match) -> bytes:
     return _RECORD + packer.compress(packed) + packer.flush()
 
 
-def decode(plugin: Plugin, data: bytes, log: bytes | None) -> Match | None:
-    """None if the bytes are damaged, which must not cost the matches that are read with it."""
+def decode(plugin: Plugin | None, data: bytes, log: bytes | None) -> Match | None:
+    """None if the bytes are damaged, which must not cost the matches that are read with it.
+
+    Without a plugin the match has no position.
+    """
     try:
         stored = _decode(zlib.decompress(data[1:]) if data.startswith(_RECORD) else data[1:])
     except (ValueError, DecodeError, zlib.error) as error:
-        logger.error("A stored match of %s is damaged: %s", plugin.name, error)
+        logger.error(
+            "A stored match of %s is damaged: %s", plugin.name if plugin else "a game", error
+        )
         return None
     return Match(
         stored.setup,
@@ -89,7 +94,7 @@ def decode(plugin: Plugin, data: bytes, log: bytes | None) -> Match | None:
         stored.forfeits,
         stored.ending,
         Log(stored.body if stored.ending else log or b""),
-        _position(plugin, stored),
+        _position(plugin, stored) if plugin else None,
     )
 
 

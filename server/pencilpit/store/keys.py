@@ -84,6 +84,8 @@ class GameKeys:
         """Ended matches that a ladder paired. The oldest are trimmed."""
         self.spared = base + "ended:spared"
         """Ladder matches that trimming has passed over, as losses of active entries."""
+        self.index = base + "index"
+        """Index of matches: all of them, by status, ladder and version."""
 
         self.ladders = base + "ladders"
         """Hash: a ladder's name -> its Ladder. `main` is not stored."""
@@ -95,6 +97,8 @@ class GameKeys:
         """Set: the open ladders that name a house bot."""
         self.sparing = base + "sparing"
         """Set: `ladder|player|version` for each entry that has spared losses."""
+        self.entered_versions = base + "entered-versions"
+        """Sorted set: `version|player` for all that was ever entered on any ladder."""
 
     def ladder(self, name: str) -> "LadderKeys":
         return _ladder_keys(self.base, name)
@@ -126,6 +130,10 @@ class GameKeys:
     def ended_of(self, player: str) -> str:
         """List of matches: a player's ended ones."""
         return f"{self.base}ended-of:{player}"
+
+    def index_of(self, player: str) -> str:
+        """Index of matches: a player's ended ones, by all that they can be filtered by."""
+        return f"{self.base}index-of:{player}"
 
     def match(self, match_id: str) -> str:
         """String: an unfinished match without its moves, or an ended one's record (codec.py)."""

@@ -1,27 +1,64 @@
-"""A match's line in the lists of matches. It holds all that a list can be filtered by.
+"""A match's lines in the lists and indexes of matches, which are sorted sets in lexical order.
+
+A list is in the order of its ids, which sort by age. Its lines are labels:
 
     id|status|ladder                                           in lists of everyone's matches
     id|status|ladder|outcome|version|opponents|their versions  in a player's lists
 
-Ids sort by age, and so do labels.
+An index has the id last, so the matches that agree in every field lie together, as a cell:
+
+    status|ladder||id                                  every match
+    status|ladder|version|id                           an ended one, for each version in it
+    outcome|ladder|opponent|version|its version|id     a player's ended one, for each opponent
+
+A status or an outcome is its first letter; an aborted match's outcome is `a` in an index. A search
+skips through the values of each field that it leaves open, so versions, which are many, come last.
 """
+
+from typing import TypeAlias
 
 from pencilpit.match.filters import MatchFilter
 from pencilpit.match.model import Match
 from pencilpit.store.keys import GameKeys
 
+Pattern: TypeAlias = tuple[str | None, ...]
+"""The fields of the cells wanted from an index. None stands for any value."""
 
-def lists_for(wanted: MatchFilter, keys: GameKeys) -> list[str]:
-    """Where to look, in the order in which a match moves between them, so none slips past."""
-    if wanted.player is None:
-        live, ended = [keys.live], [keys.ended_ladder, keys.spared]
-        ended += [] if wanted.ladder else [keys.ended_casual]
-    else:
-        live = [keys.invited(wanted.player), keys.live_of(wanted.player)]
-        ended = [keys.ended_of(wanted.player)]
-    if wanted.status in ("waiting", "playing"):
-        return live
-    return live + ended if wanted.status is None and wanted.outcome is None else ended
+
+def listings(keys: GameKeys, match: Match) -> list[tuple[str, str]]:
+    """Each list and index that holds this match, with its line there. Everyone's list is first."""
+    setup, pairing, ended = match.setup, match.setup.pairing, match.ending is not None
+    match_id, status, ladder = setup.id, match.status[0], pairing.ladder if pairing else ""
+    versions = pairing.versions if pairing else ("",) * len(match.players)
+    label = f"{match_id}|{status}|{ladder}"
+    everyones = (keys.ended_ladder if pairing else keys.ended_casual) if ended else keys.live
+    found = [(everyones, label), (keys.index, f"{status}|{ladder}||{match_id}")]
+    if match.status == "waiting" and setup.creator:
+        found.append((keys.inviting(setup.creator), label))
+    if ended and pairing:
+        found += [
+            (keys.index, f"{status}|{ladder}|{v}|{match_id}") for v in dict.fromkeys(versions)
+        ]
+    seated = list(zip(match.players, versions, strict=True))
+    for seat, (player, version) in enumerate(seated):
+        if player is None:
+            continue
+        others = [(name, its) for name, its in seated if name and name != player]
+        opponents, theirs = zip(*others, strict=True) if others else ((), ())
+        if ended:
+            key, outcome = keys.ended_of(player), (match.outcome(seat) or "")[:1]
+            index, own = keys.index_of(player), f"{outcome or 'a'}|{ladder}"
+            for name, its in others or [("", "")]:
+                found.append((index, f"{own}|{name}|{version}|{its}|{match_id}"))
+        else:
+            key, outcome = keys.live_of(player) if match.joined[seat] else keys.invited(player), ""
+        rivals = f"{','.join(opponents)}|{','.join(theirs) if pairing else ''}"
+        found.append((key, f"{label}|{outcome}|{version}|{rivals}"))
+    return found
+
+
+def id_of(label: str) -> str:
+    return label.partition("|")[0]
 
 
 def admits(wanted: MatchFilter, label: str) -> bool:
@@ -30,41 +67,21 @@ def admits(wanted: MatchFilter, label: str) -> bool:
         return False
     if not own:
         return True
-    outcome, version, opponents, their_versions = own
-    return (
-        (wanted.outcome is None or wanted.outcome[0] == outcome)
-        and wanted.version in (None, version)
-        and (wanted.opponent is None or wanted.opponent in opponents.split(","))
-        and (
-            wanted.opponent_version is None or wanted.opponent_version in their_versions.split(",")
-        )
-    )
+    outcome, version, opponents, theirs = own
+    if (wanted.outcome and wanted.outcome[0] != outcome) or wanted.version not in (None, version):
+        return False
+    if wanted.opponent is None:
+        return wanted.opponent_version in (None, *theirs.split(","))
+    if wanted.opponent_version is None:
+        return wanted.opponent in opponents.split(",")
+    rivals = zip(opponents.split(","), theirs.split(","), strict=False)
+    return (wanted.opponent, wanted.opponent_version) in rivals
 
 
-def id_of(label: str) -> str:
-    return label.partition("|")[0]
-
-
-def listings(keys: GameKeys, match: Match) -> list[tuple[str, str]]:
-    """Each list that holds this match, with its label there."""
-    setup, pairing = match.setup, match.setup.pairing
-    label = f"{setup.id}|{match.status[0]}|{pairing.ladder if pairing else ''}"
-    if match.ending is not None:
-        found = [(keys.ended_ladder if pairing else keys.ended_casual, label)]
-    else:
-        found = [(keys.live, label)]
-        if match.status == "waiting" and setup.creator:
-            found.append((keys.inviting(setup.creator), label))
-    for seat, player in enumerate(match.players):
-        if player is None:
-            continue
-        if match.ending is not None:
-            key = keys.ended_of(player)
-        else:
-            key = keys.live_of(player) if match.joined[seat] else keys.invited(player)
-        opponents = ",".join([each for each in match.players if each and each != player])
-        versions = list(pairing.versions) if pairing else []
-        version = versions.pop(seat) if pairing else ""
-        outcome = (match.outcome(seat) or "")[:1]
-        found.append((key, f"{label}|{outcome}|{version}|{opponents}|{','.join(versions)}"))
-    return found
+def patterns(wanted: MatchFilter, statuses: str) -> list[Pattern]:
+    """The cells that hold the wanted matches with these statuses, in `player`'s index if any."""
+    if wanted.player is None:
+        return [(status, wanted.ladder, wanted.version or "") for status in statuses]
+    outcomes = statuses.replace("f", "wdl")
+    rest = wanted.ladder, wanted.opponent, wanted.version, wanted.opponent_version
+    return [(each, *rest) for each in outcomes if not wanted.outcome or wanted.outcome[0] == each]

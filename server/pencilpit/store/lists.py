@@ -4,11 +4,10 @@ from pencilpit.match.filters import MatchFilter
 from pencilpit.match.model import Match
 from pencilpit.store.changes import erasure
 from pencilpit.store.game import GameStore
-from pencilpit.store.labels import admits, id_of, lists_for
+from pencilpit.store.labels import id_of
 from pencilpit.store.ladders import losses
+from pencilpit.store.search import newest_ids
 
-_STRIDE = 1000
-"""The most labels read in one call, so that a long search never holds up a move."""
 _MOST_TRIMMED = 256
 
 
@@ -16,10 +15,7 @@ async def find(
     store: GameStore, wanted: MatchFilter, before: str | None, limit: int
 ) -> tuple[list[Match], str | None]:
     """The newest matches with an id below `before`, and the `before` of the next page."""
-    found: set[str] = set()
-    for key in lists_for(wanted, store.keys):
-        found.update(await _scan(store, key, wanted, before, limit + 1))
-    match_ids = sorted(found, reverse=True)
+    match_ids = await newest_ids(store, wanted, before, limit + 1)
     page = [match for match in await store.read(match_ids[:limit]) if match]
     return page, match_ids[limit - 1] if len(match_ids) > limit else None
 
@@ -48,18 +44,3 @@ async def trim(store: GameStore, key: str, keep: int) -> bool:
     await store.erase([*writes, *(("ZREM", key, label) for label in labels)])
     store.cache.forget(match_ids)
     return True
-
-
-async def _scan(
-    store: GameStore, key: str, wanted: MatchFilter, before: str | None, enough: int
-) -> list[str]:
-    found: list[str] = []
-    upper, stride = f"({before}" if before else "+", enough
-    while len(found) < enough:
-        command = ("ZRANGE", key, upper, "-", "BYLEX", "REV", "LIMIT", 0, stride)
-        labels = [label.decode() for label in await store.connection.call(*command)]
-        found += [id_of(label) for label in labels if admits(wanted, label)]
-        if len(labels) < stride:
-            break
-        upper, stride = f"({labels[-1]}", _STRIDE
-    return found[:enough]

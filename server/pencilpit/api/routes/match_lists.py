@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from pencilpit.api.operation.declaration import GAME, Call, Link, Operations
 from pencilpit.api.routes import showing
+from pencilpit.api.routes.empty_lists import explained
 from pencilpit.api.routes.playing import Showing
 from pencilpit.api.shapes import match as wire
 from pencilpit.api.shapes.fields import (
@@ -62,4 +63,5 @@ async def list_matches(call: Call, query: MatchesQuery) -> Page[wire.Match]:
         opponent_version=query.opponent_version,
     )
     matches, cursor = await call.game.matches.page(wanted, query.cursor, query.limit)
-    return Page(await showing.show_all(call.game, matches, call.caller, query.legal), cursor)
+    page = Page(await showing.show_all(call.game, matches, call.caller, query.legal), cursor)
+    return await explained(call, page, wanted)

@@ -90,11 +90,18 @@ class Body(Struct, frozen=True, forbid_unknown_fields=True):
     """The base of all that a request's body holds."""
 
 
-class Page(Struct, Generic[T]):
+Warnings: TypeAlias = Annotated[
+    list[str],
+    Meta(description="Only in an empty reply: the filters that name something unknown."),
+]
+
+
+class Page(Struct, Generic[T], omit_defaults=True):
     """Part of a list."""
 
     items: list[T]
     next: Annotated[str | None, Meta(description="The `cursor` for the rest, or null at the end.")]
+    warnings: Warnings = []
 
 
 class Paging(Struct, frozen=True):

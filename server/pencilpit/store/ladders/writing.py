@@ -42,6 +42,7 @@ def entering(game: GameKeys, ladder: str, progress: Progress, entries: Sequence[
         if entry.entered:
             commit.writes += [
                 ("SADD", own, member),
+                ("ZADD", game.entered_versions, "0", f"{entry.version}|{entry.player}"),
                 ("ZADD", keys.versions(entry.player), str(progress.roster), entry.version),
                 ("HDEL", keys.strikes, entry.key),
             ]

@@ -4,9 +4,11 @@ from collections.abc import Collection
 
 from pencilpit.store import keys
 from pencilpit.store.errors import CannotOpen
+from pencilpit.store.migrations.entered_versions import ENTERED_VERSIONS
+from pencilpit.store.migrations.match_indexes import MATCH_INDEXES
 from pencilpit.store.migrations.migration import Migration
 
-MIGRATIONS: list[Migration] = []
+MIGRATIONS: list[Migration] = [MATCH_INDEXES, ENTERED_VERSIONS]
 
 _UPGRADE = "Upgrade pencilpit; nothing was changed."
 
