@@ -1,6 +1,7 @@
 """A real Redis Cluster of three primaries on the loopback."""
 
 from contextlib import ExitStack, contextmanager
+from itertools import permutations
 from pathlib import Path
 
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS as SLOTS
@@ -58,8 +59,26 @@ class RedisCluster:
         for node in (target, *primaries):
             node.call("CLUSTER", "SETSLOT", slot, "NODE", target.id)
 
+    def come_back_elsewhere(self):
+        """Every node restarts at a new address, as pods do, and they find each other again."""
+        for node in self.nodes:
+            node.kill()
+        for node in self.nodes:
+            node.port, bus = self._two_ports()
+            node.settings |= {"port": node.port, "cluster-port": bus}
+            node.start()
+        for node, other in permutations(self.nodes, 2):
+            node.call("CLUSTER", "MEET", "127.0.0.1", other.port, other.settings["cluster-port"])
+        for node, other in permutations(self.nodes, 2):
+            eventually(lambda a=node, b=other: b":%d@" % b.port in a.call("CLUSTER", "NODES"))
+        self.wait_until_up()
+        self.url = f"redis://127.0.0.1:{self.nodes[0].port}"
+
+    def _two_ports(self):
+        return [self._stack.enter_context(reserve_port()).getsockname()[1] for _ in range(2)]
+
     def _add_node(self):
-        port, bus = (self._stack.enter_context(reserve_port()).getsockname()[1] for _ in range(2))
+        port, bus = self._two_ports()
         settings = {
             "bind": "127.0.0.1",
             "port": port,

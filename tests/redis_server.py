@@ -41,13 +41,13 @@ class RedisServer:
         self._home = tempfile.TemporaryDirectory(dir="/tmp")
         self.socket = f"{self._home.name}/redis"
         self.url = f"unix://{self.socket}"
-        settings = DURABLE | {"port": 0, "unixsocket": self.socket, "save": ""} | settings
-        self._flags = [word for name, x in settings.items() for word in (f"--{name}", str(x))]
+        self.settings = DURABLE | {"port": 0, "unixsocket": self.socket, "save": ""} | settings
 
     def start(self):
+        flags = [word for name, x in self.settings.items() for word in (f"--{name}", str(x))]
         with (self.folder / "redis.log").open("a") as log:
             self.process = subprocess.Popen(
-                [find_program()[0], *self._flags], cwd=self.folder, stdout=log
+                [find_program()[0], *flags], cwd=self.folder, stdout=log
             )
         eventually(self._answers)
         return self
@@ -70,13 +70,19 @@ class RedisServer:
     def paused(self):
         return paused(self.process)
 
-    @contextmanager
     def full(self, most_bytes=1):
-        self.call("CONFIG", "SET", "maxmemory", most_bytes)
+        return self._limited("maxmemory", most_bytes)
+
+    def short_of_replicas(self):
+        return self._limited("min-replicas-to-write", 9)
+
+    @contextmanager
+    def _limited(self, setting, value):
+        self.call("CONFIG", "SET", setting, value)
         try:
             yield
         finally:
-            self.call("CONFIG", "SET", "maxmemory", 0)
+            self.call("CONFIG", "SET", setting, 0)
 
     def _answers(self):
         assert self.process.poll() is None, (self.folder / "redis.log").read_text()

@@ -1,5 +1,7 @@
 """Two players and a match, for tests that break things around it."""
 
+import re
+
 from tests.servers import eventually
 
 
@@ -10,6 +12,11 @@ def ok(reply):
 
 def recovered(server):
     eventually(lambda: server.public.get("/health").is_success)
+
+
+def redis_up(server):
+    metrics = server.public.get("/metrics").text
+    return float(re.search(r"^pencilpit_redis_up (.*)", metrics, re.MULTILINE)[1])
 
 
 class Table:

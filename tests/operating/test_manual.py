@@ -1,12 +1,10 @@
 """docs/operating.md says what the code does."""
 
 import re
-from pathlib import Path
 
 from pencilpit.cli.commands.admin import admin
 from pencilpit.cli.commands.serve import serve
-
-MANUAL = (Path(__file__).parents[2] / "docs" / "operating.md").read_text()
+from tests.operating.manual import MANUAL
 
 
 def rows(*headings):

@@ -7,6 +7,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.api.play import BULLS, guessing, ok
 from tests.cli.test_workers import metric
+from tests.faults.tables import redis_up
 from tests.operating.test_manual import rows
 from tests.redis_server import RedisServer
 from tests.servers import Server, eventually
@@ -48,14 +49,11 @@ def test_nothing_that_a_client_writes_becomes_a_label(server, ada):
     assert not re.search(rf"\b(mine|{ada.name})\b", ada.get("/metrics").text)
 
 
-def test_metrics_are_served_while_redis_is_away_and_say_so(server, redis):
-    def is_up():
-        reply = server.public.get("/metrics")
-        return float(re.search(r"^pencilpit_redis_up (.*)", reply.text, re.MULTILINE)[1])
-
-    with redis.killed():
+@pytest.mark.parametrize("fault", ["killed", "full", "short_of_replicas"])
+def test_metrics_are_served_while_redis_takes_no_moves_and_say_so(server, redis, fault):
+    with getattr(redis, fault)():
         assert server.public.get("/health").status_code == 503
-        assert not is_up()
+        assert not redis_up(server)
         assert metric(server.public, "pencilpit_request_seconds_count", status="503") >= 1
-    eventually(is_up)
+    eventually(lambda: redis_up(server))
     eventually(lambda: server.public.get("/health").is_success)

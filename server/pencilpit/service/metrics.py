@@ -106,16 +106,27 @@ async def exposition(stores: Iterable[GameStore]) -> bytes:
 
 
 async def _from_redis(stores: list[GameStore]) -> bytes:
-    reachable = GaugeMetricFamily("pencilpit_redis_up", "Whether Redis answered for every game.")
+    reachable = GaugeMetricFamily("pencilpit_redis_up", "Whether Redis takes moves in every game.")
     live = GaugeMetricFamily(
         "pencilpit_live_matches", "Unfinished matches, on all servers.", labels=["game"]
     )
-    counts = await asyncio.gather(*map(_live_matches, stores))
-    reachable.add_metric([], None not in counts)
+    taking, counts = await asyncio.gather(
+        asyncio.gather(*map(_takes_moves, stores)), asyncio.gather(*map(_live_matches, stores))
+    )
+    reachable.add_metric([], all(taking))
     for store, count in zip(stores, counts, strict=True):
         if count is not None:
             live.add_metric([store.plugin.name], count)
     return generate_latest(_Reading([reachable, live]))
+
+
+async def _takes_moves(store: GameStore) -> bool:
+    """A Redis that is full, a replica, or short of rights still answers a read."""
+    try:
+        await store.beat(0)
+    except Unavailable:
+        return False
+    return True
 
 
 async def _live_matches(store: GameStore) -> int | None:

@@ -29,6 +29,11 @@ class Players:
         self._trusted: dict[str, str] = {}
         self._trusted_until = 0.0
         self._names: dict[str, str] = {}
+        store.on_new_history.append(self._names.clear)
+
+    async def check_health(self) -> None:
+        """Raises `Unavailable` unless tokens can be checked. On a cluster that is another node."""
+        await self._bearers.ask("")
 
     async def register(
         self, name: str, origin: str, registration_key: str | None, idempotency_key: str | None

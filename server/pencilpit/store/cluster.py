@@ -30,7 +30,9 @@ class ClusterConnection(Connection):
 
     def _open(self) -> RedisCluster:
         limits = {"socket_timeout": _NODE_SECONDS, "socket_connect_timeout": _CONNECT_SECONDS}
-        self._cluster = RedisCluster.from_url(self.url, **client_options() | limits)
+        # The name in the URL may be all that is left when the nodes come back at new addresses.
+        options = client_options() | limits | {"dynamic_startup_nodes": False}
+        self._cluster = RedisCluster.from_url(self.url, **options)
         return self._cluster
 
     async def run(self, script: Script, keys: Sequence[str], *arguments: Argument) -> Any:
@@ -87,6 +89,9 @@ class ClusterConnection(Connection):
     def _stalled(self) -> None:
         """The other nodes may be well."""
 
+    def _reconnect(self) -> None:
+        """redis-py follows a cluster's failovers itself."""
+
     async def _until_slot_stirs(self, slot: int, key: str) -> None:
         loop, waited = asyncio.get_running_loop(), float(_CONNECT_SECONDS)
         while waited >= _CONNECT_SECONDS:
@@ -99,4 +104,4 @@ class ClusterConnection(Connection):
 
 @cache
 def _ignoring_last_key(script: Script) -> Script:
-    return Script(script.name, prelude="table.remove(KEYS) ")
+    return script.after("table.remove(KEYS) ")

@@ -44,6 +44,7 @@ class PlayerStore:
     def __init__(self, connection: Connection, prefix: str) -> None:
         self._connection = connection
         self._keys = PlayerKeys(prefix)
+        self.on_new_history = connection.on_new_history
 
     async def register(
         self, name: str, token_digest: str, key_digest: str | None, quota: Quota

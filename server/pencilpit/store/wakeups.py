@@ -11,7 +11,6 @@ from typing import Self
 
 import msgspec
 from redis.asyncio import Redis
-from redis.asyncio.connection import parse_url
 
 from pencilpit.store.connection import FAILURES, Connection, plain_client
 from pencilpit.store.keys import wake_channel
@@ -102,15 +101,15 @@ class Subscription:
     def __init__(self, connection: Connection, prefix: str) -> None:
         self._connection = connection
         connection.on_failure.append(self._disown_messages)
+        connection.on_new_history.append(self._doubt_everything)
         self._prefix = prefix
-        self._database = parse_url(connection.url).get("db", 0)
         self._sender = secrets.token_hex(8)
         """Tells this process's messages from the others'."""
         self._listening: set[str] = set()
         self.games: dict[str, Topics] = {}
 
     def channel(self, game: str) -> str:
-        return wake_channel(self._prefix, game, self._database)
+        return wake_channel(self._prefix, game, self._connection.database)
 
     def message(self, game: str, topics: Iterable[str]) -> bytes:
         return msgspec.msgpack.encode((self._sender, game, topics))
@@ -136,11 +135,13 @@ class Subscription:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _listen_until_cut_off(self, client: Redis, games: dict[str, str]) -> None:
+        history = self._connection.history_of(first := min(games))
         async with client.pubsub() as pubsub:
             async with asyncio.timeout(_REPLY_SECONDS):
                 await pubsub.ssubscribe(*games)
             pinged = False
-            while True:
+            # A demoted primary keeps its subscribers, and may never hear from the new one.
+            while self._connection.history_of(first) == history:
                 seconds = _REPLY_SECONDS if pinged else _QUIET_SECONDS
                 message = await pubsub.get_message(timeout=seconds)
                 if message is None:
@@ -161,6 +162,10 @@ class Subscription:
     def _disown_messages(self) -> None:
         """A commit that was given up on may yet be made, and must then wake this process too."""
         self._sender = secrets.token_hex(8)
+
+    def _doubt_everything(self) -> None:
+        for topics in self.games.values():
+            topics.heard(None)
 
     def _hear(self, message: bytes) -> None:
         try:

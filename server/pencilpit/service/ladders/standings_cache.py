@@ -43,6 +43,7 @@ class StandingsCache:
     def __init__(self, store: GameStore) -> None:
         self._store = store
         self._tables: dict[str, _Table] = {}
+        store.connection.on_new_history.append(self._tables.clear)
         self._fitting = asyncio.Lock()
         self._behind_the_scenes: asyncio.Task[None] | None = None
 

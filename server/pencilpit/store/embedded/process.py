@@ -31,7 +31,7 @@ from redis.exceptions import BusyLoadingError
 from pencilpit.store.connection import FAILURES
 from pencilpit.store.embedded import aof_repair
 from pencilpit.store.embedded.binary import Engine, find_program
-from pencilpit.store.errors import CannotOpen
+from pencilpit.store.errors import CannotOpen, Unavailable
 from pencilpit.store.opening import DURABLE
 
 logger = logging.getLogger(__name__)
@@ -51,6 +51,7 @@ _STOP_SECONDS = 0.3
 """Short, as all is on disk already, and a Redis that is slow to stop can be killed."""
 _WATCH_SECONDS = 0.2
 _RETRY_SECONDS = 2
+_LEAST_FREE_BYTES = 64 * 1024
 
 
 class _Note(msgspec.Struct):
@@ -87,10 +88,19 @@ class EmbeddedRedis:
             raise CannotOpen(f"Cannot use the data folder {self.folder}: {cause}") from None
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object = None, error: object = None, *_: object) -> None:
         self._closing.set()
         self._watcher.join()
         self._leave()
+        if isinstance(error, CannotOpen | Unavailable) and (full := self._full_disk()):
+            raise CannotOpen(f"{full}. {error}") from None
+
+    def _full_disk(self) -> str | None:
+        """Redis exits when it cannot write, and may have no room to log why."""
+        with suppress(OSError):
+            if shutil.disk_usage(self.folder).free < _LEAST_FREE_BYTES:
+                return f"The disk that holds {self.folder} is full"
+        return None
 
     def _start_or_attach(self) -> None:
         give_up = time.monotonic() + _START_SECONDS
@@ -101,7 +111,8 @@ class EmbeddedRedis:
                     if started or not aof_repair.ends_cleanly(self.folder):
                         mended = aof_repair.mend(self.folder)
                         if started and not mended:
-                            raise CannotOpen(f"Redis would not start: {self._last_words()}")
+                            cause = self._full_disk() or self._last_words()
+                            raise CannotOpen(f"Redis would not start: {cause}")
                     self._spawn(lock)
                     started = True
             note = self._note()
@@ -152,6 +163,8 @@ class EmbeddedRedis:
             try:
                 if not self._is_running():
                     logger.warning("The embedded Redis has stopped; starting it again")
+                    if full := self._full_disk():
+                        logger.error("%s", full)
                     self._start_or_attach()
             except (CannotOpen, OSError) as error:
                 logger.error("%s", error)
