@@ -3,10 +3,11 @@
 import asyncio
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import TypeAlias
 
 from prometheus_client import (
     CollectorRegistry,
@@ -29,6 +30,8 @@ from pencilpit.store.game import GameStore
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 """prometheus_client reads it as it is imported."""
+
+HealthCheck: TypeAlias = Callable[[], Awaitable[object]]
 
 _SAMPLE_SECONDS = 1
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 5)
@@ -97,21 +100,23 @@ def forget_worker(pid: int, folder: str) -> None:
     multiprocess.mark_process_dead(pid, folder)  # type: ignore[no-untyped-call]
 
 
-async def exposition(stores: Iterable[GameStore]) -> bytes:
+async def exposition(stores: Iterable[GameStore], *needs: HealthCheck) -> bytes:
+    """`needs` check what a move needs of Redis besides its game."""
     registry = _registry
     if FOLDER_VARIABLE in os.environ:
         registry = CollectorRegistry()
         multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
-    return generate_latest(registry) + await _from_redis(list(stores))
+    return generate_latest(registry) + await _from_redis(list(stores), needs)
 
 
-async def _from_redis(stores: list[GameStore]) -> bytes:
+async def _from_redis(stores: list[GameStore], needs: Iterable[HealthCheck]) -> bytes:
     reachable = GaugeMetricFamily("pencilpit_redis_up", "Whether Redis takes moves in every game.")
     live = GaugeMetricFamily(
         "pencilpit_live_matches", "Unfinished matches, on all servers.", labels=["game"]
     )
+    checks = [*needs, *(partial(store.beat, 0) for store in stores)]
     taking, counts = await asyncio.gather(
-        asyncio.gather(*map(_takes_moves, stores)), asyncio.gather(*map(_live_matches, stores))
+        asyncio.gather(*map(_passes, checks)), asyncio.gather(*map(_live_matches, stores))
     )
     reachable.add_metric([], all(taking))
     for store, count in zip(stores, counts, strict=True):
@@ -120,10 +125,10 @@ async def _from_redis(stores: list[GameStore]) -> bytes:
     return generate_latest(_Reading([reachable, live]))
 
 
-async def _takes_moves(store: GameStore) -> bool:
+async def _passes(check: HealthCheck) -> bool:
     """A Redis that is full, a replica, or short of rights still answers a read."""
     try:
-        await store.beat(0)
+        await check()
     except Unavailable:
         return False
     return True
