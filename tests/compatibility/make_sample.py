@@ -1,19 +1,22 @@
-"""Makes the sample data anew: `make sample-data`.
+"""Makes a sample of the present format, beside the earlier ones: `make sample-data`.
 
 A release must open what earlier ones wrote, so mend a failing test in the server, never here.
 """
 
 import json
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
+from pencilpit.store.keys import FORMAT
 from tests.api.play import BULLS, begin, guess, guessing, invite, ok, send, url_of
 from tests.cli.admin import admin
-from tests.compatibility.sample import SAID, SAMPLE
 from tests.redis_server import RedisServer
 from tests.servers import Server, eventually
 
+SAMPLE = Path(__file__).parent / f"format-{FORMAT}"
+SAID = SAMPLE.with_suffix(".json")
 NOUGHTS = "/v1/games/tic-tac-toe"
 LADDER = f"{NOUGHTS}/ladders/league"
 SLOW = {"move_ms": 600_000, "bank_ms": 0}
@@ -22,6 +25,8 @@ LEFT_OUT = {"left_ms", "active", "legal_moves"}
 
 
 def main():
+    if SAMPLE.exists() or SAID.exists():
+        sys.exit(f"{SAMPLE} exists, and a sample is never overwritten")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         with RedisServer(folder / "redis", **{"aof-use-rdb-preamble": "no"}) as redis:
@@ -124,7 +129,6 @@ def keep(redis):
     redis.call("BGREWRITEAOF")
     eventually(lambda: not redis.call("INFO")["aof_rewrite_in_progress"])
     eventually(lambda: len(list(redis.folder.glob("appendonlydir/*.aof"))) == 2)
-    shutil.rmtree(SAMPLE, ignore_errors=True)
     shutil.copytree(redis.folder / "appendonlydir", SAMPLE / "appendonlydir")
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 SAMPLE = Path(__file__).parent / "format-1"
 SAID = Path(__file__).parent / "format-1.json"
+BACKUP = Path(__file__).parent / "format-1.backup"
+"""What the first release's `admin backup` made of the folder."""
 
 
 def copy_to(data):

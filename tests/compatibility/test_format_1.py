@@ -8,7 +8,7 @@ from redis import Redis
 
 from pencilpit.store.embedded.process import EmbeddedRedis
 from tests.api.play import BULLS, guess, ok, send, url_of
-from tests.cli.admin import admin_refusal
+from tests.cli.admin import admin, admin_refusal
 from tests.compatibility import sample
 from tests.servers import PATIENCE, Server, environment, eventually
 
@@ -25,10 +25,14 @@ def age(data):
             assert redis.hincrby(key, "beat", -TEN_YEARS_MS) > 0
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
+@pytest.fixture(scope="module", params=["folder", "backup"])
+def server(request, tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("old"))
-    age(sample.copy_to(server.data))
+    if request.param == "folder":
+        sample.copy_to(server.data)
+    else:
+        admin("restore", sample.BACKUP, "--data", server.data)
+    age(server.data)
     with server:
         sample.check_replies(server)
         yield server
@@ -42,6 +46,15 @@ def players(server):
 def test_a_match_of_every_game_plays_on_as_it_did_then(players):
     for name, path, body, reply in sample.said()["sequel"]:
         assert sample.narrowed(ok(players[name].post(path, json=body)), reply) == reply, path
+
+
+def test_old_matches_and_versions_are_found_by_the_filters(players):
+    ada = players["ada"]
+    query = {"ladder": "league", "status": "finished"}
+    ended = ok(ada.get(f"{NOUGHTS}/matches", params=query))["items"]
+    exported = ada.get(f"{NOUGHTS}/ladders/league/records?version=v1")
+    assert len(exported.text.splitlines()) == len(ended) >= 6
+    assert "Pencilpit-Warning" not in exported.headers
 
 
 def test_an_invitation_still_stands_and_its_match_can_be_played(players):
