@@ -114,7 +114,7 @@ async def _from_redis(stores: list[GameStore], needs: Iterable[HealthCheck]) -> 
     live = GaugeMetricFamily(
         "pencilpit_live_matches", "Unfinished matches, on all servers.", labels=["game"]
     )
-    checks = [*needs, *(partial(store.beat, 0) for store in stores)]
+    checks: list[HealthCheck] = [*needs, *(partial(store.beat, 0) for store in stores)]
     taking, counts = await asyncio.gather(
         asyncio.gather(*map(_passes, checks)), asyncio.gather(*map(_live_matches, stores))
     )
