@@ -3,33 +3,37 @@
 python -m benchmarks.backup [RECORDS]
 """
 
+import asyncio
 import random
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from msgspec.structs import replace
 from redis import Redis
 
+from pencilpit.match.log import Log
 from pencilpit.service.settings import Settings
 from pencilpit.store.embedded.process import EmbeddedRedis
-from pencilpit.store.keys import FORMAT, GameKeys, format_key
 from tests.cli.admin import admin
+from tests.store.records import game_store, made_up, put
 
-RECORD_BYTES = 400
-PLAYERS = 20
+PLAYERS = [f"player{n}" for n in range(20)]
+MOVE_BYTES = 300
 
 
-def fill(redis: Redis, records: int) -> None:
-    keys, rng = GameKeys("pencilpit", "game"), random.Random(0)
-    redis.set(format_key("pencilpit"), FORMAT)
-    for start in range(0, records, 1000):
-        ids = [f"{n:018x}" for n in range(start, min(records, start + 1000))]
-        redis.mset({keys.match(each): rng.randbytes(RECORD_BYTES) for each in ids})
-        redis.zadd(keys.ended_ladder, {f"{each}|f|main": 0 for each in ids})
-        for player in rng.sample(range(PLAYERS), 2):
-            labels = {f"{each}|f|main|w|v1|opponent|v1": 0 for each in ids}
-            redis.zadd(keys.ended_of(f"player{player}"), labels)
+async def fill(url: str, records: int) -> None:
+    rng = random.Random(0)
+    matches = [
+        replace(
+            made_up(n, rng.sample(PLAYERS, 2), "finished", (1, 0), "main", ("v1", "v2")),
+            log=Log(rng.randbytes(MOVE_BYTES)),
+        )
+        for n in range(records)
+    ]
+    async with game_store(url) as store:
+        await put(store, matches)
 
 
 def timed(*words: str | Path) -> float:
@@ -42,7 +46,7 @@ def main(records: int = Settings.keep_ladder_records) -> None:
     with tempfile.TemporaryDirectory() as name:
         data, file, copy = (Path(name, each) for each in ("data", "backup", "copy"))
         with EmbeddedRedis(data) as embedded, Redis.from_url(embedded.url) as redis:
-            fill(redis, records)
+            asyncio.run(fill(embedded.url, records))
             redis.slowlog_reset()
             backing_up = timed("backup", file, "--data", data)
             pause = max((each["duration"] for each in redis.slowlog_get(128)), default=0) / 1e6

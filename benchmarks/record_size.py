@@ -1,4 +1,4 @@
-"""The bytes of Redis memory that an ended ladder match takes, with its lines in the lists.
+"""The bytes of Redis memory that an ended ladder match takes, with its lines in lists and indexes.
 
 python -m benchmarks.record_size
 """
@@ -40,7 +40,7 @@ def main() -> None:
             moves = sum(len(record["moves"]) for record in ladder.records())
             size = sum(
                 redis.memory_usage(key, samples=0)
-                for kind in ("match:*", "ended*")
+                for kind in ("match:*", "ended*", "index*")
                 for key in redis.scan_iter(f"*{{{game}}}:{kind}")
             )
             print(f"{game:14}  {moves / MATCHES:13.0f}  {size / MATCHES:13.0f}", flush=True)

@@ -241,13 +241,15 @@ def test_a_later_migration_runs_alone_and_then_this_release_refuses_the_data(red
     assert contents(redis.url) == before
 
 
-def test_a_backup_holds_the_ledger_so_its_restore_repeats_nothing(redis, space, migrated):
+def test_a_backup_holds_the_ledger_and_the_indexes_so_its_restore_repeats_nothing(
+    redis, space, migrated
+):
     migrate(space)
     before, file = contents(redis.url), saved(space)
     assert archive.check(file).format == 2
     restoring.restore(space, file, replace=True)
-    assert space.client.hgetall(NOUGHTS.base + "counted") == {b"a": b"1", b"b": b"1"}
-    assert contents(redis.url)[PLAYERS.ledger.encode()] == before[PLAYERS.ledger.encode()]
+    assert contents(redis.url) == before
+    assert {PLAYERS.ledger.encode(), NOUGHTS.index_of("ada").encode()} < before.keys()
 
 
 def test_two_servers_that_start_at_once_on_a_cluster_migrate_it_once(tmp_path):

@@ -142,6 +142,9 @@ def test_each_backup_of_a_busy_ladder_is_of_one_instant(redis, start_server, out
             restoring.restore(space, file, replace=True)
             stored = {key.removeprefix(keys.match("")) for key in space.scan(keys.match(""))}
             assert stored == ids(keys.live) | ids(keys.ended_ladder) | ids(keys.spared)
+            assert stored == {
+                line[-18:].decode() for line in space.client.zrange(keys.index, 0, -1)
+            }
             assert ids(keys.live) == ids(keys.deadlines) == ids(keys.live_of(ada.name))
             assert ids(keys.live) == ids(keys.turns(ada.name)) | ids(keys.turns(bob.name))
 

@@ -10,6 +10,7 @@ from typing import IO
 
 from pencilpit.store.backup import archive
 from pencilpit.store.backup.archive import Header, Item
+from pencilpit.store.backup.indexes import index_items
 from pencilpit.store.backup.keyspace import Keyspace
 from pencilpit.store.errors import Unavailable
 from pencilpit.store.keys import PLAYERS_TAG, GameKeys, format_key
@@ -39,7 +40,8 @@ def _items(space: Keyspace, header: Header) -> Iterator[Item]:
 def _copy(space: Keyspace, keys: GameKeys) -> Iterator[Item]:
     records = _records_so_far(space, keys)
     for _ in range(_ATTEMPTS):
-        items, names = space.client.eval(_EXPORT.text, 1, keys.revisions, keys.base, keys.match(""))
+        starts = keys.base, keys.match(""), keys.index, keys.index_of("")
+        items, names, indexed = space.client.eval(_EXPORT.text, 1, keys.revisions, *starts)
         ended = [name.decode() for name in names]
         records |= _strings(space, [key for key in ended if key not in records])
         # If not, a match ended too late for the first reading and was trimmed before the second.
@@ -48,6 +50,10 @@ def _copy(space: Keyspace, keys: GameKeys) -> Iterator[Item]:
                 yield Item(key.decode(), kind.decode(), expires_ms, values)
             for key in ended:
                 yield Item(key, "string", -1, [records[key]])
+            if indexed:
+                of_a_match = keys.match("").encode()
+                live = [values[0] for key, _, _, values in items if key.startswith(of_a_match)]
+                yield from index_items(keys, [*live, *(records[key] for key in ended)])
             return
     raise Unavailable("records are trimmed faster than they can be copied; keep more, and retry")
 
