@@ -114,7 +114,7 @@ def test_the_first_ctrl_c_finishes_the_running_matches(author, enter):
 
 def test_the_second_ctrl_c_quits_and_the_same_command_takes_the_matches_up(author, enter):
     ladder = enter(WAITER)
-    job = author.start(f"{ladder.command} -n 2")
+    job = author.start(f"{ladder.command} -n 2 --concurrency 2")
     job.says("thinking")
     job.ctrl_c()
     job.says("Ctrl-C again")

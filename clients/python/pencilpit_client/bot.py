@@ -2,9 +2,11 @@
 
 import inspect
 import random
+import time
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Coroutine, Generator, Iterable, Sequence
 from pathlib import Path
+from types import FrameType
 from typing import Any, get_args, get_origin
 
 import msgspec
@@ -13,12 +15,41 @@ from pencilpit_client.errors import BotError, TurnOver
 from pencilpit_client.legal import Fetch, legal_moves
 from pencilpit_client.match import Match
 from pencilpit_client.messages import Decision, TurnRequest
+from pencilpit_client.parameters import takes_match
 from pencilpit_client.transport import encode
 
 _LARGEST_MOVE = 1 << 20
 _LONGEST_NOTE = 200
 _SDK = str(Path(__file__).parent)
 _MACHINERY = (_SDK, str(Path(inspect.__file__).with_name("asyncio")), "<frozen ")
+
+
+class _Interrupted(BaseException):
+    """The match is over, and another needs the process."""
+
+
+class _Timed:
+    """Awaits a coroutine, and adds up the time that passes between its suspensions."""
+
+    def __init__(self, coroutine: Coroutine[Any, Any, Any]) -> None:
+        self._coroutine = coroutine
+        self.seconds = 0.0
+
+    def __await__(self) -> Generator[Any, Any, Any]:
+        resume: Callable[[Any], Any] = self._coroutine.send
+        value: Any = None
+        while True:
+            began = time.monotonic()
+            try:
+                awaited = resume(value)
+            except StopIteration as stop:
+                return stop.value
+            finally:
+                self.seconds += time.monotonic() - began
+            try:
+                resume, value = self._coroutine.send, (yield awaited)
+            except BaseException as error:
+                resume, value = self._coroutine.throw, error
 
 
 class Bot:
@@ -29,7 +60,7 @@ class Bot:
         self._fetch = fetch
         self._seed = seed
         self._is_class = isinstance(play, type)
-        self._wants_match = self._is_class and _accepts(play, 1)
+        self._wants_match = isinstance(play, type) and takes_match(play)
         method = check(play)
         self.is_async = inspect.iscoroutinefunction(method)
         self._view_type, self._move_type = _asked_types(method)
@@ -43,7 +74,7 @@ class Bot:
         try:
             match = self._begin(turn)
             return self._made(match, self._call(match))
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, _Interrupted) as error:
             return _failed(turn, error)
         finally:
             self.thinking.discard(turn.match)
@@ -51,7 +82,10 @@ class Bot:
     async def decide_async(self, turn: TurnRequest) -> Decision:
         try:
             match = self._begin(turn)
-            return self._made(match, await self._call(match))
+            thought = _Timed(self._call(match))
+            decision = self._made(match, await thought)
+            decision.blocked = thought.seconds
+            return decision
         except (Exception, SystemExit) as error:
             return _failed(turn, error)
         finally:
@@ -59,6 +93,12 @@ class Bot:
 
     def forget(self, match: str) -> None:
         self._memories.pop(match, None)
+
+    def interrupt(self, frame: FrameType | None) -> None:
+        """For a signal's handler: end the turn, if that frame is within a plain `play`."""
+        stack = traceback.walk_stack(frame) if frame and not self.is_async else ()
+        if any(each.f_code is Bot._call.__code__ for each, _ in stack):
+            raise _Interrupted
 
     def _begin(self, turn: TurnRequest) -> Match:
         self.thinking.add(turn.match)
@@ -131,7 +171,7 @@ def authors_traceback(error: BaseException) -> str:
 
 
 def _failed(turn: TurnRequest, error: BaseException) -> Decision:
-    if isinstance(error, TurnOver):
+    if isinstance(error, TurnOver | _Interrupted):
         return Decision(turn.match)
     fault = str(error) if isinstance(error, BotError) else authors_traceback(error)
     return Decision(turn.match, fault=fault)

@@ -1,9 +1,9 @@
 """Turns a source into a `play`. This runs the author's code, and takes over `sys.path`."""
 
 import linecache
-import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -11,8 +11,10 @@ from typing import Any
 
 from pencilpit_client.bot import authors_traceback, check
 from pencilpit_client.errors import BotError
+from pencilpit_client.parameters import bind, read_values
 from pencilpit_client.program import Program
-from pencilpit_client.source import Source, compile_file, read_text, version_of
+from pencilpit_client.source import Source, compile_file, read_text
+from pencilpit_client.versions import program_version, version_of
 
 
 @dataclass(frozen=True)
@@ -24,16 +26,14 @@ class Code:
 
 def load(source: Source) -> Code:
     if source.command or source.file is None:
-        files = [Path(word) for word in source.command if os.path.isfile(word)]  # noqa: PTH113
-        # An interpreter is no part of the bot, but the arguments are.
-        own = files[1:] if len(files) > 1 and files[0] == Path(source.command[0]) else files
-        words = [word for word in source.command[1:] if Path(word) not in files]
-        return Code(Program(source), version_of(own, words), wants_legal=True)
+        return Code(Program(source), program_version(source), wants_legal=True)
+    _warn_of_namesakes(source.file)
     before = set(sys.modules)
     module = _run(source.file)
     play = _find_play(module, source.given)
     try:
-        check(play)
+        values = read_values(play, dict(source.parameters))
+        check(play := bind(play, values))
     except BotError as error:
         raise BotError(f"In {source.given}, {error}") from None
     imported = [sys.modules[name] for name in sorted(sys.modules.keys() - before)]
@@ -41,7 +41,33 @@ def load(source: Source) -> Code:
     files = [source.file, *neighbours]
     # A guess, which saves a request for each of the first turns. The runner learns the truth.
     wants_legal = any("legal_" in read_text(file) for file in files if file.suffix.lower() == ".py")
-    return Code(play, version_of(files), wants_legal)
+    words = [f"{name}={value!r}" for name, value in values.items()]
+    return Code(play, version_of(files, words), wants_legal)
+
+
+def _warn_of_namesakes(file: Path) -> None:
+    """Bots run in the caller's folder, so `open("weights.txt")` may find another bot's file."""
+    folder, namesakes = file.resolve().parent, set()
+    with suppress(OSError):
+        if folder != Path.cwd():
+            names = {each.name for each in folder.iterdir() if each.suffix.lower() != ".py"}
+            namesakes = names & {each.name for each in Path().iterdir()} - {"__pycache__"}
+
+    def on_event(event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "open" or not isinstance(arguments[0], str | Path):
+            return
+        path = Path(arguments[0])
+        if path.parts and path.parts[0] in namesakes and Path.cwd() != folder:
+            namesakes.discard(path.parts[0])
+            if (folder / path).exists() and (folder / path).resolve() != path.resolve():
+                print(
+                    f"{file} opens {path} in the folder that the command was run from. For the one "
+                    f'beside it, write `Path(__file__).parent / "{path}"`.',
+                    file=sys.stderr,
+                )
+
+    if namesakes:
+        sys.addaudithook(on_event)
 
 
 def _run(file: Path) -> ModuleType:

@@ -16,6 +16,11 @@ class TurnRequest(Struct, array_like=True, gc=False):
     json: Raw
     """The Match as the server wrote it: only the thinker needs all of it decoded."""
 
+    @property
+    def seconds(self) -> float:
+        """The time that the turn had when it came."""
+        return self.deadline - self.received
+
 
 class Decision(Struct, array_like=True, gc=False):
     match: str
@@ -25,6 +30,10 @@ class Decision(Struct, array_like=True, gc=False):
     fault: str | None = None
     read_legal: bool = False
     note: str | None = None
+    blocked: float | None = None
+    """Of an async bot: the seconds for which it kept its event loop from other turns."""
+    last: bool = False
+    """Whether the worker has to be replaced now."""
 
 
 class Loaded(Struct):
@@ -32,6 +41,7 @@ class Loaded(Struct):
 
     version: str = ""
     wants_legal: bool = False
+    wants_endings: bool = False
     failure: str | None = None
 
 
@@ -41,13 +51,19 @@ class WorkerInput(Struct, omit_defaults=True):
     token: str | None = None
     turns: list[TurnRequest] = []
     forget: list[str] = []
+    ended: list[Raw] = []
+    """For a program that has asked: Matches that are over, sent before they are forgotten."""
+    interrupt: list[str] = []
+    """Forgotten matches whose thinking is in the way of others."""
+    stuck: str | None = None
+    """A forgotten match that is still thought about. The worker says where, and exits."""
 
 
 Deliver: TypeAlias = Callable[[list[Decision]], None]
 
 
 class Thinker(Protocol):
-    """Answers each turn that it takes with one decision, unless told to forget the match."""
+    """Answers each turn that it takes with one decision, an empty one if its match is forgotten."""
 
     def start(self, deliver: Deliver) -> None:
         """Begin. `deliver` is called on the running event loop."""

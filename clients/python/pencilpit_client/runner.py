@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -22,9 +23,12 @@ from pencilpit_client.transport import Transport, game_path
 
 _MOST_MOVES = 256
 _MOST_TURNS = 1024
+_MOST_SKIPPED = 4096
 _WAIT_SECONDS = 25
 _LULL_SECONDS = 0.1
 """How long to wait for a decision before parking a request, which a decision then cuts off."""
+_LULL_SHARE = 0.02
+"""No new turn is heard of in a lull, so it takes at most this share of the time for a move."""
 _FAULTS_TO_GIVE_UP = 5
 _LONGEST_QUOTE = 200
 
@@ -39,10 +43,11 @@ class _Heading(Struct, gc=False):
     clock: MatchClock
 
 
-class _Move(Struct, gc=False):
+class _Move(Struct, gc=False, omit_defaults=True):
     match: str
     turn: int
     move: Raw
+    note: str | None = None
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,8 @@ class Runner:
         self.tally = Tally()
         self.wants_legal = False
         """Listing legal moves is dear, so they are asked for only once the bot reads them."""
+        self.before_resigning: Callable[[], Awaitable[None]] | None = None
+        """The last chance to refuse the match that would take a failed one's place."""
         self.on_fault: Callable[[Fault], Awaitable[None]] = _log_fault
         """Called once the match has been resigned."""
         self.on_failing: Callable[[BotError], object] = _raise
@@ -103,6 +110,14 @@ class Runner:
         self._batch = _MOST_MOVES
         self._faults_in_a_row = 0
         self._busy_since = 0.0
+        self._lull = _LULL_SECONDS
+        self._takes_notes = True
+        """False once the server, which is then of the first release, has refused one."""
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether it has had a turn in a match whose end it has not heard of."""
+        return bool(self._running)
 
     async def run(self, matches: int | None = None) -> Tally:
         """Play until that many matches have ended, or for ever."""
@@ -124,8 +139,10 @@ class Runner:
     async def _exchange(self) -> None:
         if self._held and not self._decided:
             self._has_decided.clear()
+            # Turns that cannot be skipped come back at once, so no request would park.
+            lull = _LULL_SECONDS if len(self._held) > _MOST_SKIPPED else self._lull
             with suppress(TimeoutError):
-                async with asyncio.timeout(_LULL_SECONDS):
+                async with asyncio.timeout(lull):
                     await self._has_decided.wait()
         moves = await self._collect()
         if not self._held:
@@ -147,7 +164,8 @@ class Runner:
             if decision.fault is not None:
                 await self._fail(decision.match, decision.fault)
             elif decision.made and turn is not None:
-                moves[decision.match] = _Move(decision.match, turn, decision.move)
+                note = decision.note if self._takes_notes else None
+                moves[decision.match] = _Move(decision.match, turn, decision.move, note)
         return moves
 
     async def _listen(self) -> Turns[Raw] | None:
@@ -164,7 +182,8 @@ class Runner:
 
     async def _send(self, moves: dict[str, _Move], wait: int) -> Turns[Raw] | None:
         query = {**self._query, "wait": wait, "legal": self.wants_legal}
-        skip = [{"match": match, "turn": turn} for match, turn in self._held.items()]
+        skipped = islice(self._held.items(), _MOST_SKIPPED)
+        skip = [{"match": match, "turn": turn} for match, turn in skipped]
         body = {"moves": list(moves.values()), "skip": skip, "cursor": self._cursor}
         try:
             reply: Turns[Raw] = await self._call(("turns",), Turns[Raw], query, body)
@@ -188,13 +207,16 @@ class Runner:
         return reply
 
     async def _read(self, reply: Turns[Raw], moves: dict[str, _Move]) -> None:
-        self._cursor = reply.cursor
+        now, self._cursor = time.monotonic(), reply.cursor
         self.tally.moves += len(moves) - len(reply.refused)
         for refusal in reply.refused:
             if refusal.match in moves:
                 await self._refused(moves[refusal.match], refusal.problem)
         spent = {refusal.match for refusal in reply.refused}
-        now = time.monotonic()
+        news = [_match(json) for json in reply.news]
+        # Before the turns, so that a new match finds the process that an ended one has left.
+        await self._hear(await self._catch_up(news) if reply.missed else news)
+        spent.update(match.id for match in news if match.result is not None)
         if len(self._held) <= len(self._decided):
             self._busy_since = now
         turns = []
@@ -204,28 +226,28 @@ class Runner:
                 continue
             self._held[match.id] = match.turn
             self._running[match.id] = match
+            self._lull = min(self._lull, match.clock.move_ms / 1000 * _LULL_SHARE)
             turns.append(
                 TurnRequest(match.id, now, now + match.clock.left_ms[match.seat] / 1000, json)
             )
         if turns:
             self._thinker.take(turns)
-        news = [_match(json) for json in reply.news]
-        await self._hear(await self._catch_up(news) if reply.missed else news)
 
     async def _hear(self, news: list[Match]) -> None:
-        if ended := [match for match in news if match.result is not None]:
-            self._thinker.forget([match.id for match in ended])
         for match in news:
             if match.result is not None:
-                self._running.pop(match.id, None)
+                moved = self._running.pop(match.id, None) is not None
                 self._held.pop(match.id, None)
                 self.tally.count(match)
-                if match.result.reason == "rules":
+                forfeited = any(each.seat == match.seat for each in match.result.forfeits)
+                if moved and not forfeited and match.outcome is not None:
                     self._faults_in_a_row = 0
                 if self._on_end is not None:
                     self._on_end(match)
             elif match.status == "waiting" and self._accept is not None and self._accept(match):
                 await self._act(match.id, "join")
+        if ended := [match.id for match in news if match.result is not None]:
+            self._thinker.forget(ended)
 
     async def _catch_up(self, news: list[Match]) -> list[Match]:
         """Add the endings that the server's news no longer holds."""
@@ -243,7 +265,10 @@ class Runner:
 
     async def _refused(self, move: _Move, problem: Problem) -> None:
         """Any other refusal means that the turn has passed, or will be offered again."""
-        if problem.code in ("illegal_move", "invalid_request", "too_large"):
+        if problem.code == "invalid_request" and move.note is not None and "note" in problem.detail:
+            self._takes_notes = False
+            self._send_again(move)
+        elif problem.code in ("illegal_move", "invalid_request", "too_large"):
             await self._fail(move.match, refused(move.move, problem.detail))
         elif problem.code in ("unavailable", "limit_reached"):
             self._send_again(move)
@@ -251,10 +276,12 @@ class Runner:
 
     def _send_again(self, move: _Move) -> None:
         self._held[move.match] = move.turn
-        self._decided.append(Decision(move.match, move.move, made=True))
+        self._decided.append(Decision(move.match, move.move, made=True, note=move.note))
 
     async def _fail(self, match: str, message: str) -> None:
-        await self._act(match, "resign")
+        if self.before_resigning is not None:
+            await self.before_resigning()
+        await self._resign(match)
         self.tally.faults += 1
         self._faults_in_a_row += 1
         if (last := self._running.pop(match, None)) is None:
@@ -265,10 +292,18 @@ class Runner:
         if self._faults_in_a_row >= max(_FAULTS_TO_GIVE_UP, len(self._running)):
             self.on_failing(BotError(f"it failed in {self._faults_in_a_row} matches in a row"))
 
-    async def _act(self, match: str, action: str) -> None:
+    async def _resign(self, match: str) -> None:
+        try:
+            await self._act(match, "resign", {"fault": True})
+        except ApiError as error:
+            if error.status != 400:
+                raise
+            await self._act(match, "resign")  # The first release knows no `fault`.
+
+    async def _act(self, match: str, action: str, query: Any = None) -> None:
         """Join or resign, unless it is too late for that."""
         try:
-            await self._call(("matches", match, action), bytes)
+            await self._call(("matches", match, action), bytes, query)
         except ApiError as error:
             if error.status not in (404, 409):
                 raise

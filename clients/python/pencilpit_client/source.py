@@ -1,22 +1,21 @@
 """What a BOT argument names: a Python file, or a program in any language."""
 
 import codecs
-import hashlib
 import os
 import re
 import shlex
 import shutil
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType
 
 from pencilpit_client.errors import BotError
+from pencilpit_client.parameters import WITH_PARAMETERS, parse
 
-_INTERPRETERS = {
+INTERPRETERS = {
     **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts"), "node"),
     ".rb": "ruby",
     ".pl": "perl",
@@ -29,7 +28,6 @@ _NAMES_PLAY = re.compile(
     r"\bdef play\b|^play\b|\bimport\b.*(\bplay\b|\bBot\b|\*)|^class Bot\b", re.M
 )
 _PROTOCOL = re.compile(r"([A-Za-z][\w-]+):\s*(.+)")
-_VERSION_DIGITS = 8
 
 
 @dataclass(frozen=True)
@@ -41,10 +39,17 @@ class Source:
     """Empty for a Python file that defines `play`."""
     protocol: str = ""
     """For `NAME:COMMAND`, what the program speaks in place of lines of JSON."""
+    parameters: tuple[tuple[str, str], ...] = ()
+    """For `FILE:NAME=VALUE,...`, each name with its value as it was typed."""
+
+    @property
+    def file_stem(self) -> str:
+        return (self.file or Path(self.command[0])).stem
 
     @property
     def stem(self) -> str:
-        return (self.file or Path(self.command[0])).stem
+        """What tells it from other settings of its file."""
+        return "-".join((self.file_stem, *(word for each in self.parameters for word in each)))
 
 
 def find(given: str) -> Source:
@@ -71,6 +76,10 @@ def locate(given: str) -> Source:
         source = locate(prefixed[2])
         command = source.command or (sys.executable, str(source.file))
         return Source(given, source.file, command, prefixed[1].lower())
+    if (parts := WITH_PARAMETERS.fullmatch(given)) and not os.path.lexists(path):
+        file = parts[1]
+        if " " not in file or os.path.lexists(Path(file).expanduser()):
+            return _with_parameters(given, locate(file), parts[2])
     if os.path.isdir(path):  # noqa: PTH112 - Path's own raises on a long command line
         raise BotError(f"{given} is a folder; give the bot's file")
     if os.path.isfile(path):  # noqa: PTH113
@@ -87,13 +96,22 @@ def locate(given: str) -> Source:
         raise BotError(_missing(given, path))
     script = Path(words[1] if len(words) > 1 else "")
     if (
-        script.suffix.lower() in (".py", *_INTERPRETERS)
+        script.suffix.lower() in (".py", *INTERPRETERS)
         and not os.path.lexists(script)
         and not words[1].startswith("-")
     ):
         raise BotError(_missing(words[1], script))
     files = [Path(word) for word in words if os.path.isfile(word)]  # noqa: PTH113
     return Source(given, files[-1] if files else None, tuple(words))
+
+
+def _with_parameters(given: str, source: Source, typed: str) -> Source:
+    if source.command:
+        raise BotError(
+            f"{source.given} is a program, which takes arguments and not parameters; give its "
+            f'command in quotes, as in "python {source.given} --depth 3"'
+        )
+    return replace(source, given=given, parameters=parse(typed))
 
 
 def _from_file(given: str, path: Path) -> Source:
@@ -108,7 +126,7 @@ def _from_file(given: str, path: Path) -> Source:
     if first.startswith(b"#!") and (words := first[2:].decode(errors="replace").split()):
         # Read here, so that it works with Windows line ends and without the executable bit.
         command = (*words, str(path))
-    elif interpreter := _INTERPRETERS.get(path.suffix.lower()):
+    elif interpreter := INTERPRETERS.get(path.suffix.lower()):
         command = (interpreter, str(path))
     elif runnable:
         command = (str(path),)
@@ -151,16 +169,3 @@ def compile_file(path: Path) -> CodeType:
         raise BotError(f"{type(error).__name__} in {where}: {error.msg}{line}") from None
     except ValueError as error:
         raise BotError(f"{path} is not Python source: {error}") from None
-
-
-def version_of(files: Iterable[Path], words: Iterable[str] = ()) -> str:
-    """A hash that changes with the code, and not with how an editor saves it."""
-    digest = hashlib.sha256()
-    for file in files:
-        if file.suffix.lower() == ".py":
-            content = read_text(file).encode()
-        else:
-            content = file.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
-        digest.update(content.rstrip() + b"\0")
-    digest.update("\0".join(words).encode(errors="replace"))
-    return digest.hexdigest()[:_VERSION_DIGITS]

@@ -6,6 +6,7 @@ import itertools
 import threading
 import time
 from collections import deque
+from functools import partial
 
 from pencilpit_client.bot import Bot
 from pencilpit_client.messages import Decision, Deliver, TurnRequest
@@ -60,29 +61,31 @@ class ThreadThinker:
     def work(self, deliver: Deliver) -> None:
         """Think on the calling thread until halted. `deliver` is called by one thread at a time."""
         threading.Thread(target=self._hand_over_held, args=(deliver,), daemon=True).start()
-        while (turn := self._next()) is not None:
+        while (turn := self._next(deliver)) is not None:
             self._decided.append(self._bot.decide(turn))
             if not self._queue:
                 self._hand_over(deliver)
             elif not self._held.is_set():
                 self._held.set()
 
-    def _next(self) -> TurnRequest | None:
-        with self._changed:
-            while not self._stopped:
-                if self._forgotten:
-                    self._drop(set(self._forgotten))
-                    self._forgotten.clear()
-                if self._queue:
+    def _next(self, deliver: Deliver) -> TurnRequest | None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._stopped or self._forgotten or self._queue)
+                if self._stopped:
+                    return None
+                if not self._forgotten:
                     return heapq.heappop(self._queue)[2]
-                self._changed.wait()
-        return None
-
-    def _drop(self, matches: set[str]) -> None:
-        self._queue = [each for each in self._queue if each[2].match not in matches]
-        heapq.heapify(self._queue)
-        for match in matches:
-            self._bot.forget(match)
+                forgotten, self._forgotten = set(self._forgotten), []
+                dropped = [turn for *_, turn in self._queue if turn.match in forgotten]
+                if dropped:
+                    self._queue = [each for each in self._queue if each[2].match not in forgotten]
+                    heapq.heapify(self._queue)
+            for match in forgotten:
+                self._bot.forget(match)
+            if dropped:
+                self._decided.extend(Decision(turn.match) for turn in dropped)
+                self._hand_over(deliver)
 
     def _hand_over_held(self, deliver: Deliver) -> None:
         """Keeps a slow turn from holding back the moves that were decided before it."""
@@ -104,7 +107,7 @@ class LoopThinker:
 
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._tasks: dict[str, asyncio.Task[Decision]] = {}
         self._decided: list[Decision] = []
 
     def start(self, deliver: Deliver) -> None:
@@ -113,7 +116,8 @@ class LoopThinker:
 
     def take(self, turns: list[TurnRequest]) -> None:
         for turn in turns:
-            self._tasks[turn.match] = self._loop.create_task(self._think(turn))
+            task = self._tasks[turn.match] = self._loop.create_task(self._bot.decide_async(turn))
+            task.add_done_callback(partial(self._on_done, turn.match))
 
     def forget(self, matches: list[str]) -> None:
         for match in matches:
@@ -124,9 +128,12 @@ class LoopThinker:
     async def stop(self) -> None:
         self.forget(list(self._tasks))
 
-    async def _think(self, turn: TurnRequest) -> None:
-        decision = await self._bot.decide_async(turn)
-        self._tasks.pop(turn.match, None)
+    def _on_done(self, match: str, task: asyncio.Task[Decision]) -> None:
+        wanted = self._tasks.pop(match, None) is not None
+        if task.cancelled():
+            decision = Decision(match, fault="play() was cancelled" if wanted else None)
+        else:
+            decision = task.result()
         if not self._decided:
             self._loop.call_soon(self._hand_over)
         self._decided.append(decision)

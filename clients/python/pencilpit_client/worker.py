@@ -15,6 +15,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from types import FrameType
 from typing import Any, NoReturn
 
 import msgspec
@@ -24,14 +25,16 @@ from pencilpit_client.errors import BotError
 from pencilpit_client.fetching import ServerFetch
 from pencilpit_client.loading import Code, load
 from pencilpit_client.messages import Decision, Loaded, WorkerInput
+from pencilpit_client.program import Program
+from pencilpit_client.program_bot import ProgramBot
 from pencilpit_client.source import find
 from pencilpit_client.thinkers import LoopThinker, ThreadThinker
 
 SEED_VARIABLE = "PENCILPIT_BOT_SEED"
+OPTIONS_VARIABLE = "PENCILPIT_GAME_OPTIONS"
 EXIT_SECONDS = 2
 """How long a bot has to finish its move and its exit handlers."""
-_STUCK_SECONDS = 5
-"""How long `play` may go on after its match has ended."""
+STUCK = "The bot was still thinking long after its time ran out."
 
 
 class Worker:
@@ -43,6 +46,7 @@ class Worker:
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         self._fetch = ServerFetch(os.environ["PENCILPIT_URL"], None, math.inf)
+        self._unwanted: list[str] = []
         self._halt: Callable[[], object] = _die
 
     def serve(self, loader: Callable[[], Code]) -> None:
@@ -50,13 +54,18 @@ class Worker:
         threading.Thread(target=self._read, daemon=True).start()
         atexit.register(_end_children)
         seed = os.environ.pop(SEED_VARIABLE, None)
+        options = os.environ.pop(OPTIONS_VARIABLE, "").encode() or None
         try:
             code = loader()
-            self._bot = Bot(code.play, self._fetch, None if seed is None else int(seed))
+            if isinstance(code.play, Program):
+                self._bot: Bot = ProgramBot(code.play, self._fetch, options)
+                loaded = Loaded(code.version, code.play.wants_legal, code.play.wants_endings)
+            else:
+                self._bot = Bot(code.play, self._fetch, None if seed is None else int(seed))
+                loaded = Loaded(code.version, code.wants_legal)
         except BotError as error:
             self._write(Loaded(failure=str(error)))
             return
-        loaded = Loaded(code.version, code.wants_legal)
         if self._bot.is_async:
             asyncio.run(self._think_async(loaded))
             return
@@ -64,8 +73,12 @@ class Worker:
         self._take: Callable[[Any], object] = thinker.take
         self._forget: Callable[[Any], object] = thinker.forget
         self._halt = thinker.halt
+        if sys.platform != "win32" and not isinstance(code.play, Program):
+            signal.signal(signal.SIGURG, self._interrupt)
         self._write(loaded)
         thinker.work(self._write)
+        if isinstance(self._bot, ProgramBot):
+            self._bot.pass_on_endings()
 
     async def _think_async(self, loaded: Loaded) -> None:
         thinker, halted = LoopThinker(self._bot), asyncio.Event()
@@ -85,25 +98,31 @@ class Worker:
             orders = decode(line)
             if orders.token is not None:
                 self._fetch.token = os.environ["PENCILPIT_TOKEN"] = orders.token
+            if orders.ended and isinstance(self._bot, ProgramBot):
+                self._bot.endings += orders.ended
             if orders.turns:
                 self._take(orders.turns)
             if orders.forget:
                 self._forget(orders.forget)
-                for match in self._bot.thinking.intersection(orders.forget):
-                    watch = threading.Timer(_STUCK_SECONDS, self._end_if_stuck, (match,))
-                    watch.daemon = True
-                    watch.start()
+            if orders.interrupt and sys.platform != "win32":
+                self._unwanted = orders.interrupt
+                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGURG)
+            if orders.stuck is not None:
+                self._end_if_stuck(orders.stuck)
         self._halt()
         time.sleep(EXIT_SECONDS)
         _die()
+
+    def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        if self._bot.thinking.intersection(self._unwanted):
+            self._bot.interrupt(frame)
 
     def _end_if_stuck(self, match: str) -> None:
         if match not in self._bot.thinking:
             return
         frame = sys._current_frames()[threading.main_thread().ident or 0]
         where = "".join(authors_frames(traceback.extract_stack(frame)).format())
-        fault = f"The bot was still thinking long after its time ran out.\n{where}".rstrip()
-        self._write([Decision(match, fault=fault)])
+        self._write([Decision(match, fault=f"{STUCK}\n{where}".rstrip(), last=True)])
         _die()
 
     def _write(self, message: Loaded | list[Decision]) -> None:

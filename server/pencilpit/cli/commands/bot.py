@@ -1,7 +1,7 @@
 """`pencilpit bot`: put a bot on a server's ladder."""
 
-import math
 import sys
+from functools import partial
 
 import click
 
@@ -17,6 +17,7 @@ from pencilpit.cli.playing.options import (
 )
 from pencilpit.cli.playing.tokens import player_name, sign_in
 from pencilpit_client import ApiError, AsyncClient
+from pencilpit_client.protocol import find_protocol
 from pencilpit_client.shapes import Ladder
 from pencilpit_client.source import find
 from pencilpit_client.transport import DEFAULT_URL
@@ -53,22 +54,23 @@ def bot(
 ) -> None:
     """Play a bot on a ladder, until Ctrl-C.
 
-    FILE defines `def play(match)`, which returns a move. It may also be a program, or a command
-    in quotes, that reads matches and writes moves as lines of JSON.
+    FILE defines `def play(match)`, which returns a move; FILE:depth=3 gives it a parameter. It
+    may also be a program, or a command in quotes, that reads matches and writes moves as lines
+    of JSON.
     """
 
     async def play() -> int:
         source = find(file)
         async with AsyncClient(url) as visitor:
             found = await _find_ladder(visitor, (await find_game(visitor, game)).name, ladder)
-        entrant = Entrant(source, visitor.url, jobs)
+        find_protocol(source.protocol, found.game)
+        player = name or player_name(source.file_stem)
+        entrant = Entrant(source, visitor.url, jobs, concurrency)
         try:
-            await entrant.load()
-            player = name or player_name(source.stem)
-            entrant.sign(*await _identify(visitor.url, player, token, registration_key), math.inf)
+            identify = partial(_identify, visitor.url, player, token, registration_key)
+            await entrant.start(identify, found.options)
             entrant.version = version or entrant.version
-            entrant.concurrency = concurrency or entrant.concurrency
-            return await LadderSession(entrant, found, matches).play(paced=concurrency is None)
+            return await LadderSession(entrant, found, matches).play()
         finally:
             await entrant.close()
 

@@ -1,100 +1,164 @@
-"""An author's bot at play: its processes, its player, and how many matches it can carry."""
+"""An author's bot on a server: its processes, its player, and an entry that follows their state."""
 
 import asyncio
+import math
 import secrets
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeAlias
+
+import msgspec
 
 from pencilpit.cli.output.terminal import note
-from pencilpit.cli.playing.faults import FaultReport
-from pencilpit_client import ApiError, AsyncClient, BotError
+from pencilpit.cli.playing.faults import FaultLog
+from pencilpit.cli.playing.tasks import alongside
+from pencilpit_client import ApiError, AsyncClient, Tally
 from pencilpit_client.pool import Pool, WorkerSpec
-from pencilpit_client.runner import Runner
+from pencilpit_client.runner import Fault, Runner
 from pencilpit_client.source import Source
-from pencilpit_client.worker import SEED_VARIABLE
+from pencilpit_client.worker import OPTIONS_VARIABLE, SEED_VARIABLE
 
-_PACING_SECONDS = 0.2
-_GROWTH = 4
-_SHARE_OF_A_MOVE = 0.1
-"""How much of a move's time a turn may expect to spend behind the bot's other turns."""
+_GLANCE_SECONDS = 0.01
+_LAST_GLANCES = 100
+_MOST_AT_ONCE = 1024
+"""The highest concurrency that a server takes."""
+
+SignIn: TypeAlias = Callable[[], Awaitable[tuple[str, str]]]
+"""Gives a player's name and token."""
 
 
 class Entrant:
-    """`load` it, `sign` it in, then `prepare` its runner. `close` it whatever has happened."""
+    """`start` it, `prepare` and `enter` a ladder, and `play`. `close` it whatever has happened.
 
-    def __init__(self, source: Source, url: str, jobs: int, seed: int | None = None) -> None:
+    A server's clocks wait for nobody, so the entry asks for only as many matches as there are
+    ready processes to serve them, or for their share of a `concurrency` that was given.
+    """
+
+    def __init__(
+        self, source: Source, url: str, jobs: int, concurrency: int | None, seed: int | None = None
+    ) -> None:
         self.source = source
         self.name = ""
         self.version = ""
-        self.concurrency = 2 * jobs
-        self._jobs = jobs
-        self._seed = secrets.randbits(53) if seed is None else seed
-        variables = {SEED_VARIABLE: str(self._seed), "PYTHONIOENCODING": "utf-8"}
+        self.client = AsyncClient(url)
+        self.failure: str | None = None
+        """Why it is withdrawn, if that is its own fault."""
+        self.withdrawn = asyncio.Event()
+        """Set once the server knows of it."""
+        self._concurrency = concurrency
+        self._leaving = False
+        self._entered: int | None = None
+        """The concurrency that the server was last told."""
+        self._changing_entry = asyncio.Lock()
+        bot_seed = secrets.randbits(53) if seed is None else seed
+        self._faults = FaultLog(source.given, bot_seed)
+        variables = {SEED_VARIABLE: str(bot_seed), "PYTHONIOENCODING": "utf-8"}
         if seed is not None:
             variables["PYTHONHASHSEED"] = "0"  # The order of a set is chance too.
         arguments = ("pencilpit_client.worker", source.given)
         self._pool = Pool(WorkerSpec(arguments, url, variables=variables, on_output=note), jobs)
-        self.client = AsyncClient(url)
 
-    async def load(self) -> None:
+    @property
+    def tally(self) -> Tally:
+        return self._runner.tally
+
+    async def start(self, sign_in: SignIn, options: Mapping[str, Any]) -> None:
+        """Return when the bot is ready for a match. Raises `BotError` if it does not load."""
+        spec = self._pool.spec
+        spec.variables = {**spec.variables, OPTIONS_VARIABLE: msgspec.json.encode(options).decode()}
+        # A program gets its token as it starts. Other bots take no name until they have loaded.
+        if self.source.command:
+            await self._sign(sign_in)
         self._loaded = await self._pool.load()
         self.version = self._loaded.version
+        if not self.source.command:
+            await self._sign(sign_in)
 
     async def close(self) -> None:
         await self._pool.stop()
         await self.client.close()
 
-    def sign(self, name: str, token: str, patience: float) -> None:
-        self.name = name
-        self.client = AsyncClient(self.client.url, token, patience=patience)
-        self._pool.spec.token = token
-
-    def prepare(self, game: str, ladder: str, *, keep_faults: bool) -> Runner:
+    def prepare(self, game: str, ladder: str) -> None:
         self._game, self._ladder = game, ladder
-        self.runner = runner = Runner(
-            self.client._transport, game, self._pool, ladder, self.version
+        on_end = self._pool.tell if self._loaded.wants_endings else None
+        self._runner = Runner(
+            self.client._transport, game, self._pool, ladder, self.version, on_end=on_end
         )
-        runner.wants_legal = self._loaded.wants_legal
-        runner.on_fault = FaultReport(
-            self.client, game, self.source.given, self._seed, keep_faults
-        ).show
-        runner.on_failing = self._give_up
-        return runner
+        self._runner.wants_legal = self._loaded.wants_legal
+        self._runner.before_resigning = self._update_entry
+        self._runner.on_fault = self._show_fault
+        self._runner.on_failing = lambda error: self.withdraw(str(error))
 
     async def enter(self, max_matches: int | None = None) -> None:
+        self._max_matches = max_matches
+        await self._ask_for(self._wanted())
+
+    async def play(self) -> None:
+        """Until cancelled."""
+        await alongside(self._runner.run(), self._follow_pool())
+
+    async def hear_the_last(self) -> None:
+        """Others may learn of the last match's end a moment before the bot does."""
+        for _ in range(_LAST_GLANCES):
+            if self._runner.is_playing:
+                await asyncio.sleep(_GLANCE_SECONDS)
+
+    def withdraw(self, failure: str | None = None) -> None:
+        """Take no new matches. The running ones go on."""
+        self.failure = self.failure or failure
+        self._leaving = True
+        self._pool.changed.set()
+
+    def final_failure(self, played: int = 0) -> str | None:
+        """A result in which a bot never finished a match says nothing of its strength."""
+        if self.failure is None and self.tally.faults >= max(self.tally.matches, played, 1):
+            return "it failed in every match"
+        return self.failure
+
+    async def _sign(self, sign_in: SignIn) -> None:
+        self.name, self._pool.spec.token = await sign_in()
+        self.client = AsyncClient(self._pool.spec.url, self._pool.spec.token, patience=math.inf)
+
+    async def _show_fault(self, fault: Fault) -> None:
+        self._faults.show(fault, [fault.match, "--game", self._game, "--url", self.client.url])
+
+    def _wanted(self) -> int:
+        if self._concurrency is None:
+            return min(self._pool.capacity, _MOST_AT_ONCE)
+        return math.ceil(self._concurrency * self._pool.ready_share)
+
+    async def _follow_pool(self) -> None:
+        while True:
+            await self._pool.changed.wait()
+            self._pool.changed.clear()
+            if self._pool.failure is not None and not self._leaving:
+                self.withdraw(f"it did not load again: {self._pool.failure}")
+            await self._update_entry()
+
+    async def _update_entry(self) -> None:
+        async with self._changing_entry:
+            if self._leaving:
+                if not self.withdrawn.is_set():
+                    await self._leave()
+                    self.withdrawn.set()
+            elif (wanted := self._wanted()) != self._entered:
+                try:
+                    await self._ask_for(wanted)
+                except ApiError as error:
+                    if error.code == "invalid_request" and not wanted:
+                        await self._leave()  # The first release cannot pause an entry.
+                    elif error.code != "ladder_closed":
+                        raise
+                    self._entered = wanted
+
+    async def _ask_for(self, concurrency: int) -> None:
         await self.client.enter(
             self._game,
             self._ladder,
             version=self.version,
-            concurrency=self.concurrency,
-            max_matches=max_matches,
+            concurrency=concurrency,
+            max_matches=self._max_matches,
         )
+        self._entered = concurrency
 
-    async def resign_all(self) -> None:
-        """Keep nobody waiting for a bot that has stopped."""
-        client, game = self.client, self._game
-        running = await client.matches(
-            game, player=self.name, ladder=self._ladder, status="playing", limit=None
-        )
-        for match in running:
-            with suppress(ApiError):  # It has ended meanwhile.
-                await client.resign(game, match.id)
-
-    async def pace(self, move_ms: int, most: int, enter: Callable[[], Awaitable[None]]) -> None:
-        """Keep the concurrency high for a quick bot, and so low that a slow one is in time."""
-        tally, moves, seconds = self.runner.tally, 0, 0.0
-        while True:
-            await asyncio.sleep(_PACING_SECONDS)
-            if tally.moves - moves < self.concurrency:
-                continue
-            each = max(tally.seconds - seconds, 1e-6) / (tally.moves - moves)
-            moves, seconds = tally.moves, tally.seconds
-            fits = int(move_ms / 1000 * _SHARE_OF_A_MOVE / each)
-            wanted = max(self._jobs, min(fits, most, self.concurrency * _GROWTH))
-            if abs(wanted - self.concurrency) > self.concurrency // 4:
-                self.concurrency = wanted
-                with suppress(ApiError):  # The ladder has closed, or allows no more.
-                    await enter()
-
-    def _give_up(self, error: BotError) -> None:
-        raise BotError(f"Stopped {self.source.given}: {error}")
+    async def _leave(self) -> None:
+        await self.client.leave(self._game, self._ladder, version=self.version)

@@ -8,7 +8,6 @@ import msgspec
 import platformdirs
 
 from pencilpit.cli.output.terminal import note
-from pencilpit_client import AsyncClient
 from pencilpit_client.runner import Fault
 from pencilpit_client.shapes import Record
 
@@ -45,22 +44,6 @@ def keep_fault(record: Record) -> Path:
     for old in sorted(folder.glob("*.json"), key=lambda file: file.stat().st_mtime)[:-_KEPT]:
         old.unlink(missing_ok=True)
     return save_record(record, folder)
-
-
-class FaultReport:
-    """With `keep`, it copies the match out of a server that will not last."""
-
-    def __init__(self, client: AsyncClient, game: str, bot: str, seed: int, keep: bool) -> None:
-        self._client = client
-        self._game = game
-        self._keep = keep
-        self._log = FaultLog(bot, seed)
-
-    async def show(self, fault: Fault) -> None:
-        where = [fault.match, "--game", self._game, "--url", self._client.url]
-        if self._keep and self._log.is_new(fault):
-            where = [str(keep_fault(await self._client.record(self._game, fault.match)))]
-        self._log.show(fault, where)
 
 
 def save_record(record: Record, folder: Path) -> Path:

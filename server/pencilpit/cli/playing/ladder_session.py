@@ -10,7 +10,6 @@ from pencilpit.cli.playing.tasks import alongside, on_interrupt
 from pencilpit_client import BotError, PencilpitError
 from pencilpit_client.shapes import Ladder
 
-_MOST_AT_ONCE = 32
 _GLANCE_SECONDS = 0.05
 _CHECK_SECONDS = 2
 """Between looks at the rating, and at whether the ladder has anything more to give."""
@@ -25,66 +24,48 @@ class LadderSession:
         self._where = (ladder.game, ladder.name)
         self._matches = matches
         """How many must end before it is over. Leaving the ladder sets it."""
-        self._runner = entrant.prepare(*self._where, keep_faults=False)
-        self._runner.on_failing = self._on_failing
-        self._tally = self._runner.tally
+        entrant.prepare(*self._where)
+        self._tally = entrant.tally
         self._ended_before = 0
         self._rating = ""
-        self._failure: BotError | None = None
         self._interrupts = 0
-        self._leaving = asyncio.Event()
         self._over = asyncio.Event()
-        self._changing_entry = asyncio.Lock()
 
-    async def play(self, *, paced: bool) -> int:
+    async def play(self) -> int:
         """Returns the exit status."""
         entrant, ladder = self._entrant, self._ladder
         _, self._ended_before = await self._counts()
-        await self._enter()
-        jobs = [self._runner.run(), self._leave(), self._show(), self._check()]
-        if paced:
-            jobs.append(entrant.pace(ladder.clock.move_ms, _MOST_AT_ONCE, self._enter))
+        await entrant.enter(self._matches and self._ended_before + self._matches)
         with on_interrupt(self._on_interrupt):
             note(
                 f"{entrant.name} (version {entrant.version}) is playing {ladder.game} on the "
                 f"ladder {ladder.name} at {self._client.url}. Ctrl-C stops it."
             )
-            await alongside(self._over.wait(), *jobs)
+            await alongside(
+                self._over.wait(), entrant.play(), self._leave(), self._show(), self._check()
+            )
         with suppress(PencilpitError, TimeoutError):
             async with asyncio.timeout(_PARTING_SECONDS if self._interrupts > 1 else None):
                 await self._client.leave(*self._where, version=entrant.version)
                 await self._read_rating()
         tell(f"{entrant.name} {entrant.version}: {self._summary()}")
-        if self._tally.faults and self._tally.faults >= self._tally.matches and not self._failure:
-            self._failure = BotError("it failed in every match")
-        if self._failure is not None:
-            raise BotError(f"Stopped {entrant.source.given}: {self._failure}")
+        if (failure := entrant.final_failure()) is not None:
+            raise BotError(f"Stopped {entrant.source.given}: {failure}")
         return INTERRUPTED if self._interrupts > 1 else 0
 
     def _on_interrupt(self) -> None:
         self._interrupts += 1
-        self._leaving.set()
+        self._entrant.withdraw()
         if self._interrupts == 1:
             note("Finishing the running matches. Ctrl-C again quits now.", "yellow")
         else:
             note("Quitting. The same command takes up any match that still has time.", "yellow")
             self._over.set()
 
-    def _on_failing(self, error: BotError) -> None:
-        self._failure = self._failure or error
-        self._leaving.set()
-
-    async def _enter(self) -> None:
-        async with self._changing_entry:
-            if not self._leaving.is_set():
-                await self._entrant.enter(self._matches and self._ended_before + self._matches)
-
     async def _leave(self) -> None:
-        await self._leaving.wait()
-        async with self._changing_entry:
-            await self._client.leave(*self._where, version=self._entrant.version)
-            started, _ = await self._counts()
-            self._matches = started - self._ended_before
+        await self._entrant.withdrawn.wait()
+        started, _ = await self._counts()
+        self._matches = started - self._ended_before
 
     async def _counts(self) -> tuple[int, int]:
         """How many of this version's matches have ever started, and ended."""

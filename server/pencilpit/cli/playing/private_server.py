@@ -2,12 +2,24 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from subprocess import PIPE
 
 from pencilpit.cli.output.terminal import note
+from pencilpit.cli.playing.options import Terms
+from pencilpit.cli.playing.outcome import ContestOutcome
 from pencilpit_client import PencilpitError
+
+
+async def on_a_server(
+    play: Callable[[Terms], Awaitable[ContestOutcome]], terms: Terms
+) -> ContestOutcome:
+    if terms.url is not None:
+        return await play(terms)
+    async with private_server(house_bots=True) as url:
+        return await play(replace(terms, url=url))
 
 
 @asynccontextmanager
