@@ -11,8 +11,8 @@ from random import Random
 
 import numpy as np
 
-from pencilpit.ladder.pairing import Contender
-from pencilpit.ladder.ratings import fit
+from pencilpit.ladder.ratings.bradley_terry import fit
+from pencilpit.ladder.schedules.pairing import Contender
 from tests.ladder.simulation import Ladder, Results, pair
 
 BOTS = 20

@@ -23,7 +23,7 @@ from msgspec import json
 from redis import Redis
 
 from pencilpit.ladder.model import Counts, Entry
-from pencilpit.ladder.ratings import TALLY
+from pencilpit.ladder.ratings.bradley_terry import TALLY
 from pencilpit.store.embedded.process import EmbeddedRedis
 from pencilpit.store.keys import GameKeys
 from tests.ladder.simulation import Results, pair

@@ -132,6 +132,7 @@ def hold_a_ladder(ada, bob, names):
     assert len(list(bob.records(GAME, ladder, player=names[0]))) == 2
     ada.close_ladder(GAME, ladder)
     assert bob.ladder(GAME, ladder).status == "finished"
+    assert not ada.abort_ladder(GAME, ladder).aborted_by_owner
 
 
 def call_off_a_duel(ada, bob, names):
@@ -140,6 +141,7 @@ def call_off_a_duel(ada, bob, names):
     ada.call_off_duel(GAME, duel.id)
     assert bob.duels(GAME, player=names[1]) == [bob.duel(GAME, duel.id)]
     assert bob.duel(GAME, duel.id).status == "called_off"
+    assert ada.abort_duel(GAME, ada.create_duel(GAME, *names).id).aborted_by_owner
 
 
 def test_a_match_encodes_as_the_server_wrote_it(server, sdk):

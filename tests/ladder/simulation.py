@@ -9,10 +9,10 @@ from random import Random
 
 import numpy as np
 
-from pencilpit.ladder.pairing import Pairer
-from pencilpit.ladder.ratings import TALLY, fit
-from pencilpit.ladder.sequential import decide
-from pencilpit.ladder.tally import ELO, Pairs, score
+from pencilpit.ladder.ratings.bradley_terry import TALLY, fit
+from pencilpit.ladder.ratings.sprt import decide
+from pencilpit.ladder.ratings.tally import ELO, Pairs, score
+from pencilpit.ladder.schedules.pairing import Pairer
 
 STYLES = {
     "plain": {},
@@ -52,7 +52,8 @@ def _sums(payoffs):
     _, won, lost, *squares = add_pair(Pairs(), payoffs)
     outcomes = [sum(np.sign(p) == sign for p in payoffs) for sign in (1, 0, -1)]
     weight_squared = sum(sum(score(p, -p)) ** 2 for p in payoffs)
-    return np.array([*outcomes, sum(payoffs), -sum(payoffs), weight_squared, won, lost, *squares])
+    sums = [*outcomes, sum(payoffs), -sum(payoffs), weight_squared, won, lost, *squares]
+    return np.array([*sums, len(payoffs), len(payoffs), 0])
 
 
 class Results:

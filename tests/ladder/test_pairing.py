@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from pencilpit.ladder.pairing import Contender, Pairer
+from pencilpit.ladder.schedules.pairing import Contender, Pairer
 from tests.ladder.simulation import Ladder
 
 

@@ -5,8 +5,8 @@ import choix
 import numpy as np
 import pytest
 
-from pencilpit.ladder.ratings import PRIOR_ELO, fit
-from pencilpit.ladder.tally import ELO, score
+from pencilpit.ladder.ratings.bradley_terry import PRIOR_ELO, fit
+from pencilpit.ladder.ratings.tally import ELO, score
 from tests.ladder.simulation import STYLES, Results, coverage, pair, play
 
 

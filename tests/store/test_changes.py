@@ -32,7 +32,7 @@ async def race(connection):
     )
     new = started(PLUGIN, move_ms=10**13)
     matches = [replace(new, setup=replace(new.setup, id=f"m{n}")) for n in range(MATCHES)]
-    made = commit_of(ours.store.keys, [(None, match) for match in matches])
+    made = commit_of(ours.store, [(None, match) for match in matches])
     assert await ours.store.commit([made]) == [None]
 
     await theirs.referee.apply(*mark(matches[-1], 0))

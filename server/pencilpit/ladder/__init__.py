@@ -1,1 +1,1 @@
-"""Pairing, ratings and the sequential test, all pure."""
+"""The core of every contest: schedules, results and ratings. All of it is pure."""

@@ -10,19 +10,29 @@ from pencilpit.match.clock import Clock
 
 MAIN = "main"
 DUEL_PREFIX = "duel-"
+"""Before a duel's id, it names the duel's ladder."""
 MAIN_CLOCK = Clock(10_000, 60_000)
-HOUSE_CONCURRENCY = 64
-"""With more, a house bot that thinks would run out of time in its own queue."""
+_HOUSE_CONCURRENCY = 64
+_HOUSE_MS_A_MATCH = 250
 
 LadderStatus: TypeAlias = Literal["open", "closing", "finished"]
 
 
-class Duel(Struct, frozen=True, array_like=True):
+class DuelTerms(Struct, frozen=True, array_like=True):
     """What makes a ladder of two players a duel."""
 
     margin: float
     concurrency: int
     seed: int | None = None
+
+
+class Openings(Struct, frozen=True, array_like=True):
+    """Where a ladder's groups start: after some moves drawn at random, or from a book."""
+
+    moves: int = 0
+    book_size: int = 0
+    book_digest: bytes = b""
+    """The book itself is stored apart, as a ladder is read far more often."""
 
 
 class Ladder(Struct, frozen=True, array_like=True):
@@ -37,7 +47,12 @@ class Ladder(Struct, frozen=True, array_like=True):
     players: tuple[str, ...] | None = None
     """Those who may enter, or None for anyone."""
     max_matches: int | None = None
-    duel: Duel | None = None
+    duel: DuelTerms | None = None
+    openings: Openings = Openings()
+
+    @property
+    def seats(self) -> int:
+        return 2
 
 
 class Progress(Struct, frozen=True):
@@ -48,13 +63,16 @@ class Progress(Struct, frozen=True):
     roster: int = 0
     """Grows with every change to the entries."""
     entries: int = 0
-    pairs: int = 0
+    groups: int = 0
     started: int = 0
     ended: int = 0
     aborted: int = 0
     closed: bool = False
     called_off: bool = False
     """Whether it is a duel that was closed before its verdict."""
+    aborted_by_owner: bool = False
+    visited: bool = False
+    """Whether anyone but house bots has ever entered."""
 
     @property
     def running(self) -> int:
@@ -92,10 +110,28 @@ class Counts(NamedTuple):
     moves: float = 0
     move_ms: float = 0
     lost_on_time_ms: float = 0
+    resignations: float = 0
+    faults: float = 0
+
+
+class EntryState(Struct, frozen=True):
+    """An entry, with how it has been doing."""
+
+    entry: Entry
+    counts: Counts = Counts()
+    strikes: int = 0
+    """How many matches in a row it has let time out without a move."""
+    struck: int = 0
+    """When the latest of them did."""
 
 
 def entry_key(player: str, version: str) -> str:
     return f"{player}|{version}"
+
+
+def house_concurrency(clock: Clock) -> int:
+    """With more, a house bot that thinks would run out of time in its own queue."""
+    return max(1, min(_HOUSE_CONCURRENCY, (clock.move_ms + clock.bank_ms) // _HOUSE_MS_A_MATCH))
 
 
 def allowance(max_matches: int | None, started: float) -> float:

@@ -55,6 +55,12 @@ def abort(match: Match, reason: str) -> Match:
     return _end(match, Ending(reason, None, views))
 
 
+def annul(finished: Match) -> Match:
+    """A finished match as an aborted one, since its group was dropped. Its moves stay."""
+    assert finished.ending is not None
+    return _end(finished, Ending("aborted", None, finished.ending.views))
+
+
 def _views(match: Match) -> tuple[bytes, ...]:
     if match.position is None:
         return ()

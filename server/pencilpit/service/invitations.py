@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 
 from pencilpit.game.interface import AnyGame
 from pencilpit.game.reading import quote
@@ -12,17 +12,17 @@ from pencilpit.match.clock import Clock
 from pencilpit.match.model import Match
 from pencilpit.match.position import GameError
 from pencilpit.match.refusal import Refusal
+from pencilpit.service.idempotency import IdempotentCreate
 from pencilpit.service.limits import no_room
-from pencilpit.service.players import Players, is_house, key_reused
+from pencilpit.service.players import Players, is_house
 from pencilpit.service.referee import Referee, look
 from pencilpit.service.settings import Settings
 from pencilpit.service.setups import Setups
-from pencilpit.store import lists
+from pencilpit.store import limits
 from pencilpit.store.batching import Batcher, Coalescer
 from pencilpit.store.changes import commit_of
-from pencilpit.store.commit import Check, Commit, room
-from pencilpit.store.creations import Creation
-from pencilpit.store.game import GameStore, WrongTime
+from pencilpit.store.commit import Commit, Conflict, Limit
+from pencilpit.store.game import GameStore, Moment
 
 
 class _Request(Struct, frozen=True):
@@ -30,7 +30,7 @@ class _Request(Struct, frozen=True):
     players: tuple[str | None, ...]
     options: bytes
     clock: Clock
-    creation: Creation | None
+    once: IdempotentCreate
 
     @property
     def joined(self) -> tuple[bool, ...]:
@@ -52,7 +52,7 @@ class Invitations:
         self._players = players
         self._settings = settings
         self._batcher = Batcher(self._make_batch)
-        self._counts = Coalescer(partial(lists.count, store))
+        self._counts = Coalescer(partial(limits.count, store, "max_open_matches"))
 
     async def create(
         self,
@@ -69,32 +69,22 @@ class Invitations:
         if twice := next((each for each in players if each and players.count(each) > 1), None):
             detail = f"{twice} is named twice; a player takes one seat, so register another"
             raise Refusal("invalid_setup", detail)
-        creation = None
-        if idempotency_key is not None:
-            creation = Creation(creator, idempotency_key, msgpack.encode((players, options, clock)))
-        request = _Request(creator, players, options, clock, creation)
+        once = IdempotentCreate(self._store, creator, idempotency_key, (players, options, clock))
+        request = _Request(creator, players, options, clock, once)
         (made,) = await self._batcher.submit([request])
         if isinstance(made, Match):
             return made
-        if creation is not None and (earlier := await creation.earlier(self._store)):
-            match_id, same_request = earlier
-            if not same_request:
-                raise key_reused()
+        if (match_id := await once.earlier(made)) is not None:
             return await self._referee.apply(match_id, look)
-        if made[0] != "room":
-            raise Refusal("unavailable", "The match could not be made; send the request again")
-        limits = [self._room_to_play(creator)]
-        if not all(request.joined):
-            limits.append(self._room_to_invite(creator))
-        raise await no_room(self._store, creator, limits, made)
+        raise await no_room(self._store, creator, self._limits(not all(request.joined)), made)
 
     async def join(self, match_id: str, player: str) -> Match:
-        store = self._store
-        check = self._room_to_play(player)
-        has_room = await self._counts.ask(store.keys.live_of(player)) < int(check[2])
-        full = (
-            None if has_room or is_house(player) else await no_room(store, player, [check], check)
-        )
+        store, full = self._store, None
+        if (
+            not is_house(player)
+            and await self._counts.ask(player) >= self._settings.max_open_matches
+        ):
+            full = await no_room(store, player, self._limits(invites=False), "max_open_matches")
 
         def join(match: Match, now: int) -> Match:
             joined = seating.join(match, player)
@@ -117,17 +107,13 @@ class Invitations:
             raise Refusal("invalid_setup", f"No player is named {quote(name)}; {cure}")
         return player
 
-    async def _make_batch(self, requests: list[_Request]) -> list[Match | Check]:
-        however_late = False
-        while True:
-            now = self._store.uptime.now()
-            commits = [self._commit(request, now) for request in requests]
-            try:
-                failed = await self._store.commit(commits, now, however_late=however_late)
-            except WrongTime:
-                however_late = True
-                continue
-            return [check or each.matches[0] for each, check in zip(commits, failed, strict=True)]
+    async def _make_batch(self, requests: list[_Request]) -> list[Match | Conflict]:
+        async def make(moment: Moment) -> list[Match | Conflict]:
+            commits = [self._commit(request, moment.now()) for request in requests]
+            conflicts = await self._store.commit(commits, moment)
+            return [why or each.matches[0] for each, why in zip(commits, conflicts, strict=True)]
+
+        return await self._store.in_time(make)
 
     def _commit(self, request: _Request, now: int) -> Commit:
         store, settings, clock = self._store, self._settings, request.clock
@@ -138,16 +124,14 @@ class Invitations:
             match = seating.start_if_ready(match, store.plugin, now)
         except GameError as error:
             match = self._referee.failed(match, error)
-        commit = commit_of(store.keys, [(None, match)])
-        commit.checks.append(self._room_to_play(request.creator))
-        if match.status == "waiting":
-            commit.checks.append(self._room_to_invite(request.creator))
-        if request.creation is not None:
-            commit.absorb(request.creation.claim(store, setup.id))
+        commit = commit_of(store, [(None, match)])
+        for limit, most in self._limits(match.status == "waiting").items():
+            commit.absorb(limits.needing_room(store, limit, request.creator, most))
+        commit.absorb(request.once.claim(setup.id))
         return commit
 
-    def _room_to_play(self, player: str) -> Check:
-        return room(self._store.keys.live_of(player), self._settings.max_open_matches)
-
-    def _room_to_invite(self, player: str) -> Check:
-        return room(self._store.keys.inviting(player), self._settings.max_invitations)
+    def _limits(self, invites: bool) -> dict[Limit, int]:
+        allowed: dict[Limit, int] = {"max_open_matches": self._settings.max_open_matches}
+        if invites:
+            allowed["max_invitations"] = self._settings.max_invitations
+        return allowed

@@ -4,8 +4,8 @@ from math import ceil
 
 from pencilpit.match.model import Match
 from pencilpit.match.refusal import Refusal
-from pencilpit.store import lists
-from pencilpit.store.commit import Check
+from pencilpit.store import limits
+from pencilpit.store.commit import Conflict, Limit
 from pencilpit.store.game import GameStore
 
 _LOOKED_AT = 64
@@ -13,26 +13,29 @@ _SWEEP_SECONDS = 0.25
 """A match ends a moment after its deadline."""
 
 
-async def no_room(store: GameStore, player: str, limits: list[Check], met: Check) -> Refusal:
-    """`met` is the one of the request's `limits` that stopped it."""
-    if met[1] == store.keys.inviting(player):
-        what, cure = "matches waiting for others (max_invitations)", "call one off"
+async def no_room(
+    store: GameStore, player: str, allowed: dict[Limit, int], met: Conflict
+) -> Refusal:
+    """`met` is the one of the request's limits that stopped it."""
+    assert met != "stale"
+    if met == "max_invitations":
+        what, cure = "matches waiting for others", "call one off"
     else:
-        what, cure = "unfinished matches (max_open_matches)", "finish or resign one"
-    waits = [await _seconds_until_room(store, str(key), int(most)) for _, key, most in limits]
+        what, cure = "unfinished matches", "finish or resign one"
+    waits = [await _seconds_until_room(store, player, *each) for each in allowed.items()]
     return Refusal(
         "limit_reached",
-        f"You are at the limit of {met[2]} {what} in {store.plugin.name}; {cure}",
+        f"You are at the limit of {allowed[met]} {what} ({met}) in {store.plugin.name}; {cure}",
         retry_after=ceil(max(waits) + _SWEEP_SECONDS),
     )
 
 
-async def _seconds_until_room(store: GameStore, key: str, most: int) -> float:
+async def _seconds_until_room(store: GameStore, player: str, limit: Limit, most: int) -> float:
     """If nobody moves meanwhile. A list can be over its limit, since ladders add to it too."""
-    must_end = await lists.count(store, key) - most + 1
+    must_end = await limits.count(store, limit, player) - most + 1
     if must_end <= 0:
         return 0
-    matches = await lists.oldest(store, key, must_end + _LOOKED_AT)
+    matches = await limits.oldest_matches(store, limit, player, must_end + _LOOKED_AT)
     ends = sorted(map(_latest_end, matches))[:must_end]
     return max(0, store.uptime.seconds_until(max(ends, default=0)))
 

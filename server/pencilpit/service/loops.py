@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from time import monotonic
 
 from pencilpit.match.refusal import Refusal
+from pencilpit.service.ladders.closing import LadderCloser
 from pencilpit.service.referee import Referee, look
 from pencilpit.service.settings import Settings
 from pencilpit.store import lists
@@ -41,12 +42,14 @@ async def sweep(store: GameStore, referee: Referee) -> None:
     """Beat once, end what is overdue, and sleep until the next beat or deadline."""
     with store.topics.watch(SOONER_DEADLINE) as watch:
         beat = await store.beat(_MOST_DUE)
-        if beat.due:
-            outcomes = await referee.apply_all([(match_id, look) for match_id in beat.due])
-            for match_id, outcome in zip(beat.due, outcomes, strict=True):
-                if isinstance(outcome, Refusal) and outcome.code == "not_found":
-                    logger.error("Redis has lost match %s of %s", match_id, store.plugin.name)
-                    await store.drop_deadline(match_id)
+        left = await _end_overdue(store, referee, beat.due)
+        # Matches that are another server's to end must not hide ours, nor keep us spinning.
+        while left:
+            beat = await store.beat(len(left) + _MOST_DUE)
+            if not (others := [each for each in beat.due if each not in left]):
+                await asyncio.sleep(_BEAT_SECONDS)
+                return
+            left |= await _end_overdue(store, referee, others)
         if beat.first_deadline is None:
             await watch.sleep(_IDLE_SECONDS)
         else:
@@ -56,12 +59,26 @@ async def sweep(store: GameStore, referee: Referee) -> None:
             await watch.sleep(max(0.002, min(until_beat, until_deadline)))
 
 
-async def trim(store: GameStore, settings: Settings) -> None:
-    """Drop the cached ended matches and the records beyond each cap, then rest."""
+async def _end_overdue(store: GameStore, referee: Referee, due: list[str]) -> set[str]:
+    """Returns those that this server may not end."""
+    left = set()
+    outcomes = await referee.apply_all([(match_id, look) for match_id in due]) if due else ()
+    for match_id, outcome in zip(due, outcomes, strict=True):
+        if isinstance(outcome, Refusal) and outcome.code == "not_found":
+            logger.error("Redis has lost match %s of %s", match_id, store.plugin.name)
+            await store.drop_deadline(match_id)
+        elif isinstance(outcome, Refusal):
+            left.add(match_id)
+    return left
+
+
+async def trim(store: GameStore, closer: LadderCloser, settings: Settings) -> None:
+    """Drop the cached ended matches and the records beyond each cap, tidy ladders, and rest."""
     store.cache.forget_ended()
     while await lists.trim(store, store.keys.ended_casual, settings.keep_casual_records):
         pass
     while await lists.trim(store, store.keys.ended_ladder, settings.keep_ladder_records):
         pass
     await losses.release(store, settings.keep_losses)
+    await closer.tidy()
     await asyncio.sleep(_TRIM_SECONDS)

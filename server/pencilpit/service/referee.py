@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Container, Mapping, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from pencilpit.match.advance import abort
@@ -10,10 +11,10 @@ from pencilpit.match.model import Match
 from pencilpit.match.position import GameError
 from pencilpit.match.refusal import Refusal
 from pencilpit.service import metrics
+from pencilpit.service.ladders.counting import counted_commit, groups_ended_by
 from pencilpit.service.ladders.presence import Presence
 from pencilpit.store.batching import Batcher
-from pencilpit.store.changes import Change, commit_of
-from pencilpit.store.game import GameStore, WrongTime
+from pencilpit.store.game import GameStore, Moment
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +22,8 @@ Event: TypeAlias = Callable[[Match, int], Match]
 """Pure: from a match and the time to the next match. It may be run more than once."""
 
 _MOST_ATTEMPTS = 20
+_ABANDONED_MS = 60_000
+"""No server that can read a match leaves it overdue for so long."""
 
 
 def look(match: Match, now: int) -> Match:
@@ -63,72 +66,86 @@ class Referee:
         return abort(match, "game_error")
 
     def is_unreadable(self, match: Match) -> bool:
-        """Whether an unfinished match was stored by a version of the game that is gone."""
+        """Whether an unfinished match was stored by another version of the game."""
         if match.status == "playing":
             return match.position is None
         return match.status == "waiting" and match.setup.game_version != self._store.plugin.version
 
     async def _apply_batch(self, events: list[tuple[str, Event]]) -> list[Match | Refusal]:
-        store = self._store
         outcomes: dict[int, Match | Refusal] = {}
         pending: dict[str, list[int]] = {}
         for index, (match_id, _) in enumerate(events):
             pending.setdefault(match_id, []).append(index)
-        however_late = False
         for _ in range(_MOST_ATTEMPTS):
-            known = await store.recall(dict.fromkeys(pending, 0))
-            now = store.uptime.now()
-            late = [m for m in known.values() if m.deadline is not None and m.deadline <= now]
-            there = await self._presence.showed_up(late) if late else ()
-            changes: dict[str, tuple[Match, Match]] = {}
-            for match_id, indexes in pending.items():
-                if (before := known.get(match_id)) is None:
-                    outcomes.update(dict.fromkeys(indexes, no_such_match(store, match_id)))
-                    continue
-                match = before
-                # Only an overdue or unreadable match needs settling, and most batches have none.
-                if late or before.position is None:
-                    match = self._settled(before, now, there)
-                for index in indexes:
-                    try:
-                        match = outcomes[index] = events[index][1](match, now)
-                    except Refusal as refusal:
-                        outcomes[index] = refusal.with_traceback(None)
-                    except GameError as error:
-                        match = outcomes[index] = self.failed(match, error)
-                if before.ending is None:
-                    changes[match_id] = before, match
-            try:
-                stale = await self._commit(changes, now, however_late) if changes else []
-            except WrongTime:
-                however_late = True
-                continue
-            pending = {each: pending[each] for each in stale}
-            for each in stale:
-                del changes[each]
-            metrics.committed(store.plugin.name, changes.values())
-            if not pending:
+            stale = await self._store.in_time(partial(self._attempt, events, pending, outcomes))
+            if not (pending := {each: pending[each] for each in stale}):
                 break
-            store.cache.forget(pending)
+            self._store.cache.forget(pending)
         for indexes in pending.values():
             busy = Refusal("unavailable", "The match is changing too fast; send the request again")
             outcomes.update(dict.fromkeys(indexes, busy))
         return [outcomes[index] for index in range(len(events))]
 
-    async def _commit(
-        self, changes: Mapping[str, Change], now: int, however_late: bool
+    async def _attempt(
+        self,
+        events: list[tuple[str, Event]],
+        pending: dict[str, list[int]],
+        outcomes: dict[int, Match | Refusal],
+        moment: Moment,
     ) -> list[str]:
+        """Decide and commit the pending events. Returns the ids of matches that had moved on."""
+        store = self._store
+        known = await store.recall(dict.fromkeys(pending, 0))
+        now = moment.now()
+        late = [m for m in known.values() if m.deadline is not None and m.deadline <= now]
+        there = await self._presence.showed_up(late) if late else ()
+        changes: dict[str, tuple[Match, Match]] = {}
+        for match_id, indexes in pending.items():
+            if (before := known.get(match_id)) is None:
+                outcomes.update(dict.fromkeys(indexes, no_such_match(store, match_id)))
+                continue
+            match = before
+            # Only an overdue or unreadable match needs settling, and most batches have none.
+            if late or before.position is None:
+                if refusal := self._left_to_a_newer_server(before, now):
+                    outcomes.update(dict.fromkeys(indexes, refusal))
+                    continue
+                match = self._settled(before, now, there)
+            for index in indexes:
+                try:
+                    match = outcomes[index] = events[index][1](match, now)
+                except Refusal as refused:
+                    outcomes[index] = refused.with_traceback(None)
+                except GameError as error:
+                    match = outcomes[index] = self.failed(match, error)
+            if before.ending is None:
+                changes[match_id] = before, match
+        stale = await self._commit(changes, moment) if changes else []
+        for each in stale:
+            del changes[each]
+        metrics.committed(store.plugin.name, changes.values())
+        return stale
+
+    async def _commit(self, changes: Mapping[str, tuple[Match, Match]], at: Moment) -> list[str]:
         """Make each change whose match has not moved on, and return the ids of the others."""
         store = self._store
+        groups = await groups_ended_by(store, changes.values())
         # All in one is cheaper by far, and nearly always holds.
-        together = commit_of(store.keys, changes.values())
-        if await store.commit([together], now, however_late=however_late) == [None]:
+        if await store.commit([counted_commit(store, changes.values(), groups)], at) == [None]:
             return []
         if len(changes) == 1:
             return list(changes)
-        apart = [commit_of(store.keys, [change]) for change in changes.values()]
-        failed = await store.commit(apart, now, however_late=however_late)
-        return [match_id for match_id, check in zip(changes, failed, strict=True) if check]
+        apart = [counted_commit(store, [change], groups) for change in changes.values()]
+        conflicts = await store.commit(apart, at)
+        return [match_id for match_id, why in zip(changes, conflicts, strict=True) if why]
+
+    def _left_to_a_newer_server(self, match: Match, now: int) -> Refusal | None:
+        """A match of newer rules is not ours to end, unless it shows that none of those is left."""
+        theirs, ours = match.setup.game_version, self._store.plugin.version
+        if theirs <= ours or match.deadline is None or now > match.deadline + _ABANDONED_MS:
+            return None
+        detail = f"This match is of version {theirs} of the game, and this server has {ours}"
+        return Refusal("unavailable", f"{detail}; send the request again once it is upgraded")
 
     def _settled(self, match: Match, now: int, there: Container[tuple[str, int]]) -> Match:
         if self.is_unreadable(match):

@@ -10,6 +10,7 @@ from pencilpit.service import loops, metrics
 from pencilpit.service.fairness import Fairness
 from pencilpit.service.invitations import Invitations
 from pencilpit.service.ladders.activity import Activity
+from pencilpit.service.ladders.closing import LadderCloser
 from pencilpit.service.ladders.duels import Duels
 from pencilpit.service.ladders.entries import Entries
 from pencilpit.service.ladders.ladders import Ladders
@@ -17,6 +18,7 @@ from pencilpit.service.ladders.presence import Presence
 from pencilpit.service.ladders.scheduler import Scheduler
 from pencilpit.service.ladders.standings_cache import StandingsCache
 from pencilpit.service.ladders.supervisor import Supervisor
+from pencilpit.service.ladders.upgrades import RulesUpgrade
 from pencilpit.service.long_poll import LongPolls
 from pencilpit.service.matches import Matches
 from pencilpit.service.players import Players
@@ -27,13 +29,19 @@ from pencilpit.service.turns import TurnService
 from pencilpit.store.connection import Connection
 from pencilpit.store.errors import Unavailable
 from pencilpit.store.game import GameStore
+from pencilpit.store.house_lease import HouseLease
 from pencilpit.store.players import PlayerStore
 from pencilpit.store.wakeups import Subscription
 
 
 class GameService:
     def __init__(
-        self, store: GameStore, players: Players, settings: Settings, house_bots: bool
+        self,
+        store: GameStore,
+        players: Players,
+        settings: Settings,
+        house_bots: bool,
+        house_lease: HouseLease,
     ) -> None:
         self.plugin = store.plugin
         self.store = store
@@ -47,17 +55,23 @@ class GameService:
         self.ladders = Ladders(store, self.setups, self.invitations, settings)
         self.activity = Activity(store, settings, house_bots)
         self.entries = Entries(store, self.ladders, self.activity, settings)
-        self.duels = Duels(store, self.setups, self.ladders, self.entries)
+        self.closer = LadderCloser(store, self.ladders)
+        self.duels = Duels(store, self.setups, self.ladders, self.entries, self.closer)
         self.standings = StandingsCache(store)
-        scheduler = partial(
-            Scheduler, store, self.referee, self.setups, self.activity, self.standings
-        )
+        self.upgrade = RulesUpgrade(store, self.setups, self.ladders, self.entries, self.closer)
         supervisor = Supervisor(
-            store, self.presence, self.activity, self.ladders, self.entries, scheduler
+            store,
+            self.presence,
+            self.activity,
+            self.ladders,
+            self.entries,
+            self.upgrade,
+            house_lease,
+            partial(Scheduler, store, self.referee, self.activity, self.standings, house_lease),
         )
         self.loops: dict[str, Callable[[], Awaitable[None]]] = {
             "clocks": partial(loops.sweep, store, self.referee),
-            "trimming": partial(loops.trim, store, settings),
+            "trimming": partial(loops.trim, store, self.closer, settings),
             "ladders": supervisor.run,
         }
 
@@ -79,12 +93,14 @@ class Service:
         self._subscription = Subscription(connection, prefix)
         self._connection = connection
         self._tasks: list[asyncio.Task[None]] = []
+        house_lease = HouseLease(connection, prefix)
         self.games = {
             name: GameService(
                 GameStore(connection, self._subscription, prefix, plugin),
                 self.players,
                 settings,
                 house_bots,
+                house_lease,
             )
             for name, plugin in plugins.items()
         }
@@ -94,6 +110,7 @@ class Service:
         # A full Redis refuses the first beat, and trimming may be just what it needs.
         with suppress(Unavailable):
             await self.check_health()
+            await asyncio.gather(*(game.upgrade.run() for game in self.games.values()))
         tasks = self._tasks
         tasks.append(asyncio.create_task(self._subscription.listen()))
         tasks.append(asyncio.create_task(metrics.sample(self.long_polls)))

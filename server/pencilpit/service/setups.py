@@ -8,7 +8,7 @@ from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.interface import AnyGame
 from pencilpit.game.plugin import Plugin
 from pencilpit.match.clock import Clock
-from pencilpit.match.model import Pairing, Setup
+from pencilpit.match.model import Setup
 from pencilpit.match.position import GameError, why_not_setup
 from pencilpit.match.refusal import Refusal
 
@@ -44,15 +44,7 @@ class Setups:
         self._last_id = max(now << _RANDOM_BITS | random, self._last_id + 1 + (random >> 12))
         return f"{self._last_id:018x}"
 
-    def new(
-        self,
-        options: bytes,
-        clock: Clock,
-        now: int,
-        creator: str | None = None,
-        pairing: Pairing | None = None,
-        seed: bytes | None = None,
-    ) -> Setup:
-        seed = seed or secrets.token_bytes(_SEED_BYTES)
-        version, created_at = self._plugin.version, datetime.now(UTC)
-        return Setup(self.new_id(now), version, options, clock, seed, created_at, creator, pairing)
+    def new(self, options: bytes, clock: Clock, now: int, creator: str) -> Setup:
+        seed, created_at = secrets.token_bytes(_SEED_BYTES), datetime.now(UTC)
+        version = self._plugin.version
+        return Setup(self.new_id(now), version, options, clock, seed, created_at, creator)

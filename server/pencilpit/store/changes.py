@@ -8,21 +8,24 @@ from pencilpit.match.log import Log
 from pencilpit.match.model import Match
 from pencilpit.store import codec
 from pencilpit.store.commit import Commit, Write, absent, blob
+from pencilpit.store.game import GameStore
 from pencilpit.store.keys import GameKeys
 from pencilpit.store.labels import listings
-from pencilpit.store.ladders.results import count_result
 from pencilpit.store.wakeups import player_topic
 
 Change: TypeAlias = tuple[Match | None, Match]
-"""From None it makes the match; with no difference it only confirms the revision."""
+"""From None it makes the match; with no difference it only confirms the revision.
+
+An ended match changes only to be annulled, and the check on its group guards that.
+"""
 
 _MOST_ARGUMENTS = 2000
 """Even, so that pairs stay together, and well below what Lua can unpack."""
 
 
-def commit_of(keys: GameKeys, changes: Iterable[Change]) -> Commit:
+def commit_of(store: GameStore, changes: Iterable[Change]) -> Commit:
     """The changes, which are of different matches, stand or fall together."""
-    draft = _Draft(keys)
+    draft = _Draft(store.keys)
     for before, after in changes:
         draft.add(before, after)
     return draft.finish()
@@ -54,18 +57,18 @@ class _Draft:
         keys, commit, match_id = self._keys, self._commit, after.setup.id
         if before is None:
             commit.checks.append(absent(keys.match(match_id)))
-        else:
+        elif before.ending is None:
             self._read += match_id, f"{before.revision}"
         if after is before:
             return
 
         commit.matches.append(after)
+        if before is not None and before.ending is not None:
+            commit.writes.append(("INCR", keys.annulled))
         commit.wakes.append(match_id)
         self._stored += keys.match(match_id), blob(codec.encode(after))
         if after.deadline is None:
             self._ended.append(match_id)
-            if after.setup.pairing is not None:
-                count_result(commit, keys, after, after.setup.pairing)
         else:
             if after.step > (before.step if before else 0):
                 moves = blob(after.log.since(before.log if before else Log()))
@@ -76,7 +79,8 @@ class _Draft:
         self._hand_over_turns(before, after)
         if before is None or before.status != "playing" or after.status != "playing":
             self._relist(before, after)
-            self._announce(before, after)
+            if before is None or before.ending is None:
+                self._announce(before, after)
 
     def finish(self) -> Commit:
         keys, commit = self._keys, self._commit

@@ -1,13 +1,17 @@
 """A commit: checks, and writes that are made only if all of them hold. See lua/commit.lua."""
 
-from typing import TypeAlias
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias, cast
 
 from msgspec import Raw, Struct
 
 from pencilpit.match.model import Match
 
 Check: TypeAlias = tuple[str | int, ...]
-Write: TypeAlias = tuple[str | Raw | int | float, ...]
+Write: TypeAlias = tuple[str | Raw | int | float | Sequence[Any], ...]
+Limit: TypeAlias = Literal["max_open_matches", "max_invitations", "max_open_ladders"]
+Conflict: TypeAlias = Limit | Literal["stale"]
+"""Why a commit was not made: a limit was met, or what it was decided on has changed."""
 
 
 class Commit(Struct):
@@ -40,6 +44,10 @@ def absent(key: str) -> Check:
     return ("absent", key)
 
 
-def room(key: str, limit: int) -> Check:
-    """A sorted set has fewer than `limit` members."""
-    return ("room", key, limit)
+def room(key: str, most: int, limit: Limit) -> Check:
+    """A sorted set has fewer than `most` members."""
+    return ("room", key, most, limit)
+
+
+def conflict_of(failed: Check) -> Conflict:
+    return cast(Limit, failed[3]) if failed[0] == "room" else "stale"

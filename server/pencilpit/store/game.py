@@ -1,7 +1,7 @@
 """One game's part of the store: reading matches, and the one way to change them."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, TypeVar
 
 from msgspec import Struct, msgpack
 
@@ -10,7 +10,7 @@ from pencilpit.match.model import Match
 from pencilpit.store import codec
 from pencilpit.store.batching import Batcher
 from pencilpit.store.cache import Cache
-from pencilpit.store.commit import Check, Commit, Write
+from pencilpit.store.commit import Commit, Conflict, Write, conflict_of
 from pencilpit.store.connection import Argument, Connection
 from pencilpit.store.keys import GameKeys
 from pencilpit.store.scripts import Script
@@ -25,11 +25,29 @@ _MOST_AHEAD_MS = 50
 _MOST_BEHIND_MS = 1000
 _NEVER = 2**52
 
+T = TypeVar("T")
+
 _encode = msgpack.Encoder().encode
 
 
-class WrongTime(Exception):
-    """Nothing was written, as the uptime was not the one assumed. Decide again."""
+class _WrongTime(Exception):
+    """Nothing was written, as the uptime was not the one assumed."""
+
+
+class Moment:
+    """The uptime at which commits are decided. It is read when first asked for, and then stands."""
+
+    __slots__ = ("_now", "_uptime", "however_late")
+
+    def __init__(self, uptime: Uptime, however_late: bool) -> None:
+        self._uptime = uptime
+        self._now: int | None = None
+        self.however_late = however_late
+
+    def now(self) -> int:
+        if self._now is None:
+            self._now = self._uptime.now()
+        return self._now
 
 
 class Beat(Struct):
@@ -88,17 +106,26 @@ class GameStore:
             found.update({match.setup.id: match for match in await self.load(missing) if match})
         return found
 
-    async def commit(
-        self, commits: Sequence[Commit], now: int | None = None, *, however_late: bool = False
-    ) -> list[Check | None]:
-        """Make these commits in one call. For each: None once it is on disk, or its failed check.
+    async def in_time(self, act: Callable[[Moment], Awaitable[T]]) -> T:
+        """Run `act`, which decides and commits at a moment, until that moment was the right one.
 
-        `now` is the uptime at which they were decided. It may not run ahead of Redis's, or an
-        outage would cost a seat its clock. It may not lag far behind, or a stalled process would
-        start a clock in the past; `however_late` waives that, so a slow plugin gets through.
+        It may not run ahead of Redis's uptime, or an outage would cost a seat its clock. It may not
+        lag far behind, or a stalled process would start a clock in the past; that is waived after
+        the first try, so a slow plugin gets through.
         """
-        earliest = 0 if now is None else now - _MOST_AHEAD_MS
-        latest = _NEVER if now is None or however_late else now + _MOST_BEHIND_MS
+        however_late = False
+        while True:
+            try:
+                return await act(Moment(self.uptime, however_late))
+            except _WrongTime:
+                however_late = True
+
+    async def commit(
+        self, commits: Sequence[Commit], at: Moment | None = None
+    ) -> list[Conflict | None]:
+        """Make these commits in one call. For each: None once it is on disk, or its conflict."""
+        earliest = 0 if at is None else at.now() - _MOST_AHEAD_MS
+        latest = _NEVER if at is None or at.however_late else at.now() + _MOST_BEHIND_MS
         work = [(commit.checks, commit.writes) for commit in commits]
         topics = {topic for commit in commits for topic in commit.wakes}
         reply = await self._run_in_uptime(
@@ -108,10 +135,10 @@ class GameStore:
             self._subscription.message(self.plugin.name, topics) if topics else b"",
         )
         if not reply:
-            raise WrongTime
-        failed: list[Check | None] = []
+            raise _WrongTime
+        failed: list[Conflict | None] = []
         for commit, verdict in zip(commits, reply[0], strict=True):
-            failed.append(commit.checks[verdict - 1] if verdict else None)
+            failed.append(conflict_of(commit.checks[verdict - 1]) if verdict else None)
             for match in () if verdict else commit.matches:
                 self.cache.put(match)
                 if match.deadline is not None and match.deadline < self.expected_deadline:

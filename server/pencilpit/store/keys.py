@@ -36,6 +36,8 @@ def never_stored(beside: str) -> str:
 class PlayerKeys:
     def __init__(self, prefix: str) -> None:
         self.base = f"{prefix}:{LAYOUT}:{{{PLAYERS_TAG}}}:"
+        self.house_lease = self.base + "house-lease"
+        """String that expires: the game whose house bots may play each other; empty for none."""
         self.tokens = self.base + "tokens"
         """Hash: a token's SHA-256 -> the key of its player."""
         self.ledger = self.base + "migrations"
@@ -70,6 +72,8 @@ class GameKeys:
         """Hash: an unfinished match's id -> its revision."""
         self.deadlines = base + "deadlines"
         """Sorted set: unfinished matches' ids, scored by deadline."""
+        self.annulled = base + "annulled"
+        """String: how many records have been annulled, the one way in which a record changes."""
         self.news_dropped = base + "news-dropped"
         """Hash: a `news` key -> how many items have been cut from its front."""
         self.migration = base + "migration"
@@ -91,8 +95,10 @@ class GameKeys:
         """Hash: a ladder's name -> its Ladder. `main` is not stored."""
         self.ladder_names = base + "ladder-names"
         """Sorted set: the names of the stored ladders that are not duels."""
-        self.duels = base + "duels"
-        """Sorted set: duels' ids, which sort by age."""
+        self.closing = base + "closing"
+        """Set: the closed ladders and duels that have yet to be tidied."""
+        self.rules = base + "rules"
+        """Hash: `version` -> the newest version of the game that has been served."""
         self.hosted = base + "hosted"
         """Set: the open ladders that name a house bot."""
         self.sparing = base + "sparing"
@@ -107,9 +113,9 @@ class GameKeys:
         """Sorted set: the ladders and duels that a player has opened, until they close."""
         return f"{self.base}open-ladders:{player}"
 
-    def duels_of(self, player: str) -> str:
-        """Sorted set: the ids of the duels that name a player."""
-        return f"{self.base}duels-of:{player}"
+    def duels_by_status(self, status: str, player: str | None = None) -> str:
+        """Sorted set: ids of duels that are `finished`, `called_off`, or `open` until tidied."""
+        return f"{self.base}duels:{status}:{player or ''}"
 
     def entered(self, player: str) -> str:
         """Set: `ladder|version` for a player's entries, until they are withdrawn or closed."""
@@ -162,7 +168,7 @@ class LadderKeys:
     def __init__(self, game_base: str, ladder: str) -> None:
         self.base = base = f"{game_base}ladder:{ladder}:"
         self.progress = base + "progress"
-        """Hash: the fields of a Progress, and a duel's `trial`."""
+        """Hash: the fields of a Progress, and a duel's `sprt`."""
         self.entries = base + "entries"
         """Hash: an entry -> its Entry, as JSON."""
         self.counts = base + "counts"
@@ -173,18 +179,20 @@ class LadderKeys:
         """Hash: an entry -> how many matches in a row it has let time out without a move."""
         self.struck = base + "struck"
         """Hash: an entry -> the uptime of its latest strike."""
-        self.running = base + "running"
-        """Hash: two entries in seat order, a space between -> their unfinished matches."""
-        self.owed = base + "owed"
-        """Hash: a pair whose second match has yet to start -> that match's two entries."""
-        self.halves = base + "halves"
-        """Hash: a pair with one half over -> that half's score."""
+        self.groups = base + "groups"
+        """Hash: an incomplete or awaited group's number -> its revision, a space, and the Group."""
+        self.book = base + "book"
+        """String: the openings of its book, if it has one."""
         self.tallies = base + "tallies"
         """String: one Tally after another, so that a million results are read in a moment."""
         self.offsets = base + "offsets"
         """Hash: two entries in sorted order, a space between -> where their Tally is."""
-        self.unweighed = base + "unweighed"
-        """Hash: a duel's `pair|player in the first seat` -> a score that awaits the test."""
+        self.starts = base + "starts"
+        """Hash, until it is finished: a start's fingerprint -> that of its first game."""
+
+    def games(self, both: str) -> str:
+        """Set, until it is finished: the fingerprints of two entries' games. See `offsets`."""
+        return f"{self.base}games:{both}"
 
     def versions(self, player: str) -> str:
         """Sorted set: a player's versions, the one entered last scoring highest."""

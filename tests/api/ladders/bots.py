@@ -11,7 +11,7 @@ NIM = "/v1/games/nim"
 
 
 def perfect(match):
-    return {"type": "take", "count": match["view"]["left"] % 4 or 1}
+    return {"type": "take", "count": match["view"]["left"] % 4 or random.randint(1, 3)}
 
 
 def erratic(match):
@@ -19,7 +19,12 @@ def erratic(match):
 
 
 def hopeless(match):
-    """From a heap of 3 it takes 1, and so leaves the last to its opponent."""
+    """From a heap of 3 it takes 1 or 2, and so leaves the last to its opponent."""
+    return {"type": "take", "count": random.randint(1, 2) if match["view"]["left"] > 2 else 1}
+
+
+def fixed(match):
+    """As `hopeless`, but always in the same way."""
     return {"type": "take", "count": 1}
 
 

@@ -41,7 +41,7 @@ def test_the_verdict_is_about_the_first_player_whatever_the_names(ada, bob):
 
 
 def test_a_duel_ends_when_the_first_seat_wins_every_game(ada, bob):
-    duel = fight((ada, perfect), (bob, perfect), concurrency=1)
+    duel = fight((ada, perfect), (bob, perfect), concurrency=1, options={"size": 5})
     assert (duel["verdict"], duel["elo"]) == ("not_stronger", 0)
 
 

@@ -1,6 +1,7 @@
 """What goes wrong on other servers' ladders. Duels' error rates are in tests/ladder."""
 
 import math
+import random
 from collections import Counter
 
 import pytest
@@ -111,8 +112,9 @@ def test_ratings_stay_finite_when_every_game_is_a_win(ada, bob):
 
 def test_a_duel_ends_with_finite_ratings_when_every_game_is_a_draw(ada, bob):
     def drawing(match):
-        """Played by both, this fills the board and makes no line."""
-        return match["legal_moves"][(0, 0, 0, 1, 0, 0, 1, 0, 0)[match["step"]]]
+        """Played by both, this fills the board and makes no line, whatever the order."""
+        squares = ((0, 2, 3, 7, 8), (1, 4, 5, 6))[match["seat"]]
+        return random.choice([move for move in match["legal_moves"] if move["square"] in squares])
 
     game = "/v1/games/tic-tac-toe"
     body = {"players": [ada.name, bob.name], "margin": 200, "concurrency": 8}

@@ -2,7 +2,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from pencilpit.ladder.ratings import fit
+from pencilpit.ladder.ratings.bradley_terry import fit
 from tests.api.ladders.bots import NIM, Ladder, erratic, hopeless, ok, perfect
 from tests.ladder.simulation import Results
 

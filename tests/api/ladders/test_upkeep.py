@@ -4,13 +4,18 @@ from tests.api.ladders.bots import NIM, Ladder, erratic, hopeless, ok, perfect, 
 from tests.servers import eventually, unique
 
 
-def test_house_bots_settle_then_leave_the_server_idle_until_a_visitor_comes(
+def test_house_bots_settle_once_a_game_is_entered_and_then_play_only_visitors(
     start_server, outside_plugins, redis_url, redis
 ):
     flags = ["--redis-url", redis_url, "--redis-prefix", "idle", "--house-matches", 2]
     server = start_server(*flags, env=outside_plugins, house=True)
     main = Ladder(server.public, "main")
+    eventually(lambda: len(main.standings()) == 2)
+    assert main.get(wait=0.5, after=0)["started"] == 0
+    visitor = server.player()
+    main.enter(visitor, max_matches=6)
     eventually(lambda: main.get()["ended"] == 2)
+    assert Ladder(server.public, "main", "/v1/games/gomoku").get()["started"] == 0
     rows = main.standings(active=True)
     assert {name: row["matches"] for name, row in rows.items()} == dict.fromkeys(rows, 2)
     assert rows["house-random"]["rating"] == 1500
@@ -21,8 +26,6 @@ def test_house_bots_settle_then_leave_the_server_idle_until_a_visitor_comes(
     before = stored()
     time.sleep(1.2)
     assert stored() == before
-    visitor = server.player()
-    main.enter(visitor, max_matches=6)
     with main.playing((visitor, erratic)):
         eventually(lambda: main.standings()[visitor.name]["matches"] == 6)
     assert main.get()["started"] == 8

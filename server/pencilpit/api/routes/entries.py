@@ -5,8 +5,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from pencilpit.api.operation.declaration import Call, Link, Operations
+from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.shapes.fields import Body, Count, OfVersion, Page, Paging, VersionName
-from pencilpit.api.shapes.ladder import DEFAULT_VERSION, LADDER, Concurrency, Ended, Started
+from pencilpit.api.shapes.ladder import DEFAULT_VERSION, Ended, Started
 from pencilpit.service.ladders.entries import EntryRequest, EntryStatus
 
 operations = Operations()
@@ -14,6 +15,9 @@ operations = Operations()
 _ENTRY = LADDER + "/entry"
 _SAME = {"ladder": "$response.body#/ladder", "version": "$response.body#/version"}
 
+_Concurrency = Annotated[
+    int, Meta(ge=0, le=1024, description="The most matches to play at once. 0 pauses the entry.")
+]
 _MaxMatches = Annotated[
     Count | None, Meta(description="It gets no new match once `started` has reached this.")
 ]
@@ -23,7 +27,7 @@ class NewEntry(Body, frozen=True):
     """The version to enter, and how much it is to play."""
 
     version: VersionName = DEFAULT_VERSION
-    concurrency: Concurrency = 8
+    concurrency: _Concurrency = 8
     max_matches: _MaxMatches = None
 
 
@@ -33,7 +37,7 @@ class Entry(Struct):
     ladder: str
     player: str
     version: VersionName
-    concurrency: Concurrency
+    concurrency: _Concurrency
     max_matches: _MaxMatches
     entered: Annotated[bool, Meta(description="False once it is withdrawn.")]
     active: Annotated[bool, Meta(description="Whether it is being paired just now.")]
@@ -73,8 +77,8 @@ async def enter(call: Call, body: NewEntry) -> Entry:
     await entries.enter(
         name, EntryRequest(call.player, body.version, body.concurrency, body.max_matches)
     )
-    (report,) = await entries.reports(name, call.player, body.version)
-    return _shown(report)
+    (status,) = await entries.statuses(name, call.player, body.version)
+    return _shown(status)
 
 
 @operations.add("GET", LADDER + "/entries", errors=("not_found",), needs_token=True)
@@ -83,8 +87,8 @@ async def list_entries(call: Call, query: EntriesQuery) -> Page[Entry]:
 
     Withdrawn ones are there too. The one entered last comes last.
     """
-    reports = await call.game.entries.reports(call.path["ladder"], call.player, query.version)
-    return query.page(list(map(_shown, reports)))
+    statuses = await call.game.entries.statuses(call.path["ladder"], call.player, query.version)
+    return query.page(list(map(_shown, statuses)))
 
 
 @operations.add("DELETE", _ENTRY, errors=("not_found",), needs_token=True)
@@ -93,20 +97,20 @@ async def withdraw(call: Call, query: EntryQuery) -> Page[Entry]:
 
     It gets no new matches. Running ones go on, and its rating stays.
     """
-    reports = await call.game.entries.withdraw(call.path["ladder"], call.player, query.version)
-    return Page(list(map(_shown, reports)), None)
+    statuses = await call.game.entries.withdraw(call.path["ladder"], call.player, query.version)
+    return Page(list(map(_shown, statuses)), None)
 
 
-def _shown(report: EntryStatus) -> Entry:
-    entry, started, ended = report.entry, int(report.counts.started), int(report.counts.ended)
+def _shown(status: EntryStatus) -> Entry:
+    entry, started, ended = status.entry, int(status.counts.started), int(status.counts.ended)
     return Entry(
-        ladder=report.ladder,
+        ladder=status.ladder,
         player=entry.player,
         version=entry.version,
         concurrency=entry.concurrency,
         max_matches=entry.max_matches,
         entered=entry.entered,
-        active=report.active,
+        active=status.active,
         started=started,
         running=started - ended,
         ended=ended,

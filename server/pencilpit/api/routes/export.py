@@ -7,13 +7,13 @@ from typing import Annotated
 from msgspec import Meta, Struct, json
 
 from pencilpit.api.operation.declaration import Call, Operations, Text
+from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.shapes import rendering
 from pencilpit.api.shapes.fields import (
     Count,
     OfPlayer,
     OfVersion,
 )
-from pencilpit.api.shapes.ladder import LADDER
 from pencilpit.match.filters import MatchFilter
 from pencilpit.service.unknown_names import unknown_names
 

@@ -10,11 +10,22 @@ from pencilpit.api.operation import parsing
 from pencilpit.api.operation.declaration import GAME, Call, Link, Operations
 from pencilpit.api.shapes import match as wire
 from pencilpit.api.shapes.fields import Body, Cursor, LadderName, Limit, Options, Page, PlayerName
-from pencilpit.api.shapes.ladder import LADDER, Aborted, Ended, Following, LadderClock, Started
+from pencilpit.api.shapes.ladder import (
+    Aborted,
+    AbortedByOwner,
+    BookSize,
+    Ended,
+    Following,
+    LadderClock,
+    OpeningMoves,
+    Started,
+    WantedOpenings,
+)
 from pencilpit.ladder import model
 
 operations = Operations()
 
+LADDER = GAME + "/ladders/{ladder}"
 _Players = Annotated[list[PlayerName], Meta(min_length=2, max_length=64)]
 _MaxMatches = Annotated[int, Meta(ge=1, le=1_000_000_000)]
 
@@ -38,6 +49,7 @@ class NewLadder(Body, frozen=True):
         _MaxMatches | None,
         Meta(description="Close after this many. With `players`, play waits until all are there."),
     ] = None
+    openings: WantedOpenings = 0
 
 
 class Ladder(Struct):
@@ -59,6 +71,9 @@ class Ladder(Struct):
     ended: Ended
     aborted: Aborted
     created_at: Annotated[datetime | None, Meta(description="Null for `main`.")]
+    openings: OpeningMoves
+    book_size: BookSize
+    aborted_by_owner: AbortedByOwner
 
 
 class LaddersQuery(Struct, frozen=True):
@@ -82,7 +97,8 @@ async def list_ladders(call: Call, query: LaddersQuery) -> Page[Ladder]:
     status=201,
     errors=("name_taken", "invalid_setup", "limit_reached"),
     needs_token=True,
-    links=_links("/name") | {"close_ladder": Link({"ladder": "$response.body#/name"})},
+    links=_links("/name")
+    | dict.fromkeys(("close_ladder", "abort_ladder"), Link({"ladder": "$response.body#/name"})),
     example={"name": "blitz", "clock": {"move_ms": 100, "bank_ms": 1000}},
 )
 async def create_ladder(call: Call, body: NewLadder) -> Ladder:
@@ -95,7 +111,7 @@ async def create_ladder(call: Call, body: NewLadder) -> Ladder:
     draft = await ladders.draft(
         body.name, call.player, options, body.clock.value(), body.players, body.max_matches
     )
-    return _shown(call, *await ladders.open(draft))
+    return _shown(call, *await ladders.open(*ladders.with_openings(draft, body.openings)))
 
 
 @operations.add("GET", LADDER, errors=("not_found",))
@@ -120,7 +136,16 @@ async def close_ladder(call: Call) -> Ladder:
 
     It starts no more matches. Running ones go on, and its standings stay.
     """
-    return _shown(call, *await call.game.ladders.close(call.path["ladder"], call.player))
+    return _shown(call, *await call.game.closer.close(call.path["ladder"], call.player))
+
+
+@operations.add("POST", LADDER + "/abort", errors=("not_a_player", "not_found"), needs_token=True)
+async def abort_ladder(call: Call) -> Ladder:
+    """End at once a ladder that the caller opened.
+
+    Every unfinished pair is aborted whole, its finished match too. The other results stay.
+    """
+    return _shown(call, *await call.game.closer.abort(call.path["ladder"], call.player))
 
 
 def _shown(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder:
@@ -128,7 +153,7 @@ def _shown(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder
         name=ladder.name,
         game=call.game.plugin.name,
         owner=ladder.owner,
-        seats=2,
+        seats=ladder.seats,
         options=Raw(ladder.options),
         clock=wire.Clock(ladder.clock.move_ms, ladder.clock.bank_ms),
         players=ladder.players,
@@ -139,4 +164,7 @@ def _shown(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder
         ended=progress.ended,
         aborted=progress.aborted,
         created_at=ladder.created_at,
+        openings=ladder.openings.moves,
+        book_size=ladder.openings.book_size,
+        aborted_by_owner=progress.aborted_by_owner,
     )

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Collection, Iterable
-from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from pencilpit.api.operation.declaration import Call, Link, Operations
+from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.shapes.fields import (
     Count,
     OfPlayer,
@@ -17,17 +17,15 @@ from pencilpit.api.shapes.fields import (
     Page,
     Paging,
     PlayerName,
-    VersionName,
 )
-from pencilpit.api.shapes.ladder import LADDER
+from pencilpit.api.shapes.standings import HeadToHead, Standing, show_standing
 
 if TYPE_CHECKING:
-    from pencilpit.ladder import standings
+    from pencilpit.ladder.ratings import standings
+
 
 operations = Operations()
 
-_MeanPayoff = Annotated[float | None, Meta(description="Null before the first match.")]
-_Matches = Annotated[int, Meta(description="Wins, draws and losses. Aborted ones do not count.")]
 _BEHIND = Link(
     {
         "ladder": "$request.path.ladder",
@@ -35,41 +33,6 @@ _BEHIND = Link(
         "version": "$response.body#/items/0/version",
     }
 )
-
-
-class Standing(Struct):
-    """An entry's rating. Where two intervals overlap, the ratings do not settle the order."""
-
-    rank: Annotated[int, Meta(description="1 is the best, of all entries whatever the filter.")]
-    player: PlayerName
-    version: VersionName
-    rating: Annotated[float, Meta(description="On the Elo scale.", examples=[1712.4])]
-    low: Annotated[float, Meta(description="The foot of the 95% interval.", examples=[1671.0])]
-    high: Annotated[float, Meta(description="The top of the 95% interval.", examples=[1753.8])]
-    matches: _Matches
-    wins: int
-    draws: int
-    losses: int
-    mean_payoff: _MeanPayoff
-    active: Annotated[bool, Meta(description="Whether it is being paired just now.")]
-    timeouts: Annotated[int, Meta(description="Matches in which it ran out of time.")]
-    no_shows: Annotated[int, Meta(description="Matches aborted because it had gone.")]
-    mean_move_ms: Annotated[float | None, Meta(description="Null before its first move.")]
-    entered_at: Annotated[datetime, Meta(description="When this version was first entered.")]
-
-
-class HeadToHead(Struct):
-    """One entry's results against another."""
-
-    player: PlayerName
-    version: VersionName
-    opponent: PlayerName
-    opponent_version: VersionName
-    matches: _Matches
-    wins: int
-    draws: int
-    losses: int
-    mean_payoff: _MeanPayoff
 
 
 class StandingsQuery(Paging, frozen=True):
@@ -100,7 +63,7 @@ async def list_standings(call: Call, query: StandingsQuery) -> Page[Standing]:
     table, active = await _standings(call)
     rows = _of(table.rows, query.player, None)
     page = query.page([row for row in rows if query.active in (None, row.entry.key in active)])
-    return Page([_shown(row, active) for row in page.items], page.next)
+    return Page([show_standing(row, active) for row in page.items], page.next)
 
 
 @operations.add("GET", LADDER + "/versions", errors=("not_found",), links={"list_matches": _BEHIND})
@@ -108,7 +71,7 @@ async def list_versions(call: Call, query: VersionsQuery) -> Page[Standing]:
     """List the ratings of a player's versions, in the order first entered."""
     table, active = await _standings(call)
     page = query.page(sorted(_of(table.rows, query.player, None), key=lambda row: row.entry.number))
-    return Page([_shown(row, active) for row in page.items], page.next)
+    return Page([show_standing(row, active) for row in page.items], page.next)
 
 
 @operations.add(
@@ -152,7 +115,7 @@ async def _standings(call: Call) -> tuple["standings.Standings", Collection[str]
     game = call.game
     ladder, progress = await game.ladders.get(call.path["ladder"])
     table = await game.standings.current(ladder.name, progress)
-    return table, (await game.activity.turnout(ladder)).active
+    return table, await game.activity.active(ladder)
 
 
 def _of(
@@ -164,25 +127,3 @@ def _of(
         for row in rows
         if name in (None, row.entry.player.lower()) and version in (None, row.entry.version)
     ]
-
-
-def _shown(row: "standings.Standing", active: Collection[str]) -> Standing:
-    entry, outcomes, counts = row.entry, row.outcomes, row.counts
-    return Standing(
-        rank=row.rank,
-        player=entry.player,
-        version=entry.version,
-        rating=round(row.rating, 1),
-        low=round(row.rating - row.half_width, 1),
-        high=round(row.rating + row.half_width, 1),
-        matches=outcomes.matches,
-        wins=outcomes.wins,
-        draws=outcomes.draws,
-        losses=outcomes.losses,
-        mean_payoff=outcomes.mean_payoff,
-        active=entry.key in active,
-        timeouts=int(counts.timeouts),
-        no_shows=int(counts.no_shows),
-        mean_move_ms=round(counts.move_ms / counts.moves, 1) if counts.moves else None,
-        entered_at=entry.entered_at,
-    )

@@ -1,16 +1,15 @@
-"""What the operations of ladders and duels share."""
+"""What ladders and duels share on the wire."""
 
 from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
-from pencilpit.api.operation.declaration import GAME
 from pencilpit.api.shapes import match as wire
-from pencilpit.api.shapes.fields import Count, Wait
+from pencilpit.api.shapes.fields import Count, Move, Wait
 from pencilpit.ladder.model import MAIN_CLOCK, Progress
+from pencilpit.ladder.openings import LONGEST
 from pencilpit.match.clock import Clock
 
-LADDER = GAME + "/ladders/{ladder}"
 DEFAULT_VERSION = "1"
 
 Concurrency: TypeAlias = Annotated[
@@ -19,6 +18,20 @@ Concurrency: TypeAlias = Annotated[
 Started: TypeAlias = Annotated[int, Meta(description="Matches started: `running` plus `ended`.")]
 Ended: TypeAlias = Annotated[int, Meta(description="Matches finished or aborted.")]
 Aborted: TypeAlias = Annotated[int, Meta(description="Those of `ended` that count for nothing.")]
+Distinct: TypeAlias = Annotated[
+    int,
+    Meta(description="How many different games its whole pairs held. Above 10,000, an estimate."),
+]
+WantedOpenings: TypeAlias = Annotated[
+    Annotated[int, Meta(ge=0, le=LONGEST)]
+    | Annotated[list[Annotated[list[Move], Meta(max_length=LONGEST)]], Meta(min_length=1)],
+    Meta(description="Start each pair after this many random moves, or from a book, in order."),
+]
+OpeningMoves: TypeAlias = Annotated[int, Meta(description="The random moves that open each pair.")]
+BookSize: TypeAlias = Annotated[int, Meta(description="The openings in its book, if it has one.")]
+AbortedByOwner: TypeAlias = Annotated[
+    bool, Meta(description="Whether its owner cut it short, and so dropped its unfinished pairs.")
+]
 
 
 class LadderClock(wire.Clock, frozen=True):

@@ -1,127 +1,88 @@
 """Duels. Each is a ladder of two players that closes when its test decides."""
 
-from collections.abc import Sequence
-from typing import Literal, TypeAlias
-
-from msgspec import Struct, msgpack
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from pencilpit.game.reading import quote
-from pencilpit.ladder.model import DUEL_PREFIX, Duel, Entry, Ladder, Progress
-from pencilpit.ladder.tally import Tally
-from pencilpit.ladder.trial import Trial
+from pencilpit.ladder.model import DUEL_PREFIX, DuelTerms, Ladder, Openings
+from pencilpit.ladder.openings import Book
+from pencilpit.ladder.schedules.duel import DuelSnapshot, DuelStatus
 from pencilpit.match.refusal import Refusal
+from pencilpit.service.idempotency import IdempotentCreate
+from pencilpit.service.ladders.closing import LadderCloser
 from pencilpit.service.ladders.entries import Entries, EntryRequest
 from pencilpit.service.ladders.ladders import Ladders
-from pencilpit.service.players import is_house, key_reused
+from pencilpit.service.players import is_house
 from pencilpit.service.setups import Setups
-from pencilpit.store.creations import Creation
 from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import reading
-
-DuelStatus: TypeAlias = Literal["waiting", "playing", "finished", "called_off"]
-
-
-class DuelState(Struct, frozen=True):
-    ladder: Ladder
-    terms: Duel
-    players: Sequence[str]
-    progress: Progress
-    entries: list[Entry | None]
-    """One a player; None until it accepts."""
-    trial: Trial
-    tally: Tally | None
-
-    @property
-    def id(self) -> str:
-        return self.ladder.name.removeprefix(DUEL_PREFIX)
-
-    @property
-    def status(self) -> DuelStatus:
-        if self.trial.verdict is not None:
-            return "finished" if self.progress.status == "finished" else "playing"
-        if self.progress.called_off:
-            return "called_off"
-        return "playing" if all(self.entries) else "waiting"
-
-    @property
-    def outcomes(self) -> tuple[int, int, int]:
-        """The first player's wins, draws and losses."""
-        tally, entry = self.tally, self.entries[0]
-        if tally is None or entry is None:
-            return 0, 0, 0
-        wins, draws, losses = int(tally.wins), int(tally.draws), int(tally.losses)
-        return (wins, draws, losses) if tally.first == entry.number else (losses, draws, wins)
 
 
 class Duels:
     def __init__(
-        self, store: GameStore, setups: Setups, ladders: Ladders, entries: Entries
+        self,
+        store: GameStore,
+        setups: Setups,
+        ladders: Ladders,
+        entries: Entries,
+        closer: LadderCloser,
     ) -> None:
         self._store = store
         self._setups = setups
         self._ladders = ladders
         self._entries = entries
+        self._closer = closer
 
     async def propose(
-        self, draft: Ladder, terms: Duel, version: str, idempotency_key: str | None
-    ) -> DuelState:
+        self, draft: Ladder, book: Book, terms: DuelTerms, version: str, idempotency_key: str | None
+    ) -> DuelSnapshot:
         store, owner, players = self._store, str(draft.owner), draft.players or ()
         if owner not in players and not all(map(is_house, players)):
             detail = f"The players must include you, {owner}, unless both are house bots"
             raise Refusal("invalid_setup", detail)
+        asked = astuple(replace(draft, created_at=None))
+        # With no openings it is as format 1 had it, so a repeat is known across that upgrade.
+        request = (asked[:-1] if draft.openings == Openings() else asked, terms, version)
+        once = IdempotentCreate(store, owner, idempotency_key, request)
         duel_id = self._setups.new_id(store.uptime.now())
         ladder = replace(draft, name=DUEL_PREFIX + duel_id, duel=terms)
-        commit = self._ladders.opening(ladder, terms.concurrency, version)
-        creation = None
-        if idempotency_key is not None:
-            request = msgpack.encode((replace(draft, created_at=None), terms, version))
-            creation = Creation(owner, idempotency_key, request)
-            commit.absorb(creation.claim(store, duel_id))
-        (failed,) = await store.commit([commit])
-        if failed is None:
-            return await self.get(duel_id)
-        if creation is not None and (earlier := await creation.earlier(store)):
-            duel_id, same_request = earlier
-            if not same_request:
-                raise key_reused()
-            return await self.get(duel_id)
-        if failed[0] == "room":
-            raise self._ladders.no_room(failed)
-        raise Refusal("unavailable", "The duel could not be made; send the request again")
+        commit = self._ladders.opening(ladder, book, version)
+        commit.absorb(once.claim(duel_id))
+        (conflict,) = await store.commit([commit])
+        if (made := await once.earlier(conflict) if conflict else duel_id) is None:
+            raise self._ladders.no_room()
+        return await self.get(made)
 
-    async def accept(self, duel_id: str, player: str, version: str) -> DuelState:
+    async def accept(self, duel_id: str, player: str, version: str) -> DuelSnapshot:
         duel = await self.get(duel_id)
-        if any(each and (each.player, each.version) == (player, version) for each in duel.entries):
+        if any((each.player, each.version) == (player, version) for each in duel.entries):
             return duel
-        await self._entries.enter(
-            duel.ladder.name, EntryRequest(player, version, duel.terms.concurrency)
-        )
+        assert duel.ladder.duel is not None
+        request = EntryRequest(player, version, duel.ladder.duel.concurrency)
+        await self._entries.enter(duel.ladder.name, request)
         return await self.get(duel_id)
 
-    async def call_off(self, duel_id: str, player: str) -> DuelState:
-        await self._ladders.close((await self.get(duel_id)).ladder.name, player)
+    async def call_off(self, duel_id: str, player: str) -> DuelSnapshot:
+        await self._closer.close((await self._ladder(duel_id)).name, player)
         return await self.get(duel_id)
 
-    async def get(self, duel_id: str) -> DuelState:
-        ladder, _ = await self._ladders.find(DUEL_PREFIX + duel_id) or (None, None)
-        if ladder is None or ladder.duel is None or ladder.players is None:
-            raise Refusal("not_found", f"{self._store.plugin.name} has no duel {quote(duel_id)}")
-        bout = await reading.bout(self._store, ladder.name)
-        # The pairs that end after a duel has reached its cap are weighed only here.
-        trial = bout.trial if bout.progress.called_off else bout.trial.weigh(bout.unweighed, ladder)
-        by_player = {entry.player: entry for entry in bout.entries}
-        entries = [by_player.get(player) for player in ladder.players]
-        return DuelState(
-            ladder, ladder.duel, ladder.players, bout.progress, entries, trial, bout.tally
-        )
+    async def abort(self, duel_id: str, player: str) -> DuelSnapshot:
+        await self._closer.abort((await self._ladder(duel_id)).name, player)
+        return await self.get(duel_id)
+
+    async def get(self, duel_id: str) -> DuelSnapshot:
+        ladder = await self._ladder(duel_id)
+        state = await reading.state(self._store, ladder.name, groups=False)
+        if state.progress.closed and state.sprt.verdict is None:
+            state = await self._closer.settle(ladder)
+        entries, _ = await reading.roster(self._store, ladder.name)
+        return DuelSnapshot(ladder, state.progress, entries, state.sprt, state.tally)
 
     async def page(
         self, player: str | None, status: DuelStatus | None, before: str | None, limit: int
-    ) -> tuple[list[DuelState], str | None]:
+    ) -> tuple[list[DuelSnapshot], str | None]:
         """Newest first."""
-        found: list[DuelState] = []
-        while duel_ids := await reading.duel_ids(self._store, player, before, limit + 1):
+        found: list[DuelSnapshot] = []
+        while duel_ids := await reading.duel_ids(self._store, player, status, before, limit + 1):
             for duel_id in duel_ids:
                 duel = await self.get(duel_id)
                 if status in (None, duel.status):
@@ -130,3 +91,9 @@ class Duels:
                     found.append(duel)
             before = duel_ids[-1]
         return found, None
+
+    async def _ladder(self, duel_id: str) -> Ladder:
+        ladder, _ = await self._ladders.find(DUEL_PREFIX + duel_id) or (None, None)
+        if ladder is None:
+            raise Refusal("not_found", f"{self._store.plugin.name} has no duel {quote(duel_id)}")
+        return ladder

@@ -6,10 +6,19 @@ from datetime import UTC, datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pencilpit.ladder.model import HOUSE_CONCURRENCY, Counts, Entry, Ladder, Progress, entry_key
+from pencilpit.ladder.model import (
+    MAIN,
+    Counts,
+    Entry,
+    Ladder,
+    Progress,
+    entry_key,
+    house_concurrency,
+)
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.ladders import Ladders
+from pencilpit.service.players import is_house
 from pencilpit.service.settings import Settings
 from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import reading, writing
@@ -50,37 +59,42 @@ class Entries:
                 return
 
     async def enter_house(self, ladder: Ladder) -> None:
-        turnout = await self._activity.turnout(ladder)
-        version = self._activity.house_version
-        for bot in self._activity.house_on(ladder):
-            if entry_key(bot, version) not in turnout.field.entrants:
-                await self.enter(ladder.name, EntryRequest(bot, version, HOUSE_CONCURRENCY))
+        """Enter the installed version of each house bot that plays there."""
+        plugin = self._store.plugin
+        named = plugin.bots if ladder.name == MAIN else ladder.players or ()
+        version, concurrency = str(plugin.version), house_concurrency(ladder.clock)
+        bots = {entry_key(bot, version): bot for bot in named if is_house(bot)}
+        entered = await reading.entry_states(self._store, ladder.name, list(bots))
+        for key, bot in bots.items():
+            if key not in entered:
+                await self.enter(ladder.name, EntryRequest(bot, version, concurrency))
 
     async def withdraw(self, name: str, player: str, version: str | None) -> list[EntryStatus]:
         """One version, or with None all of the player's."""
         while True:
             ladder, progress = await self._ladders.get(name)
-            reports = await self.reports(name, player, version)
-            if not reports:
+            statuses = await self.statuses(name, player, version)
+            if not statuses:
                 what = f"version {version}" if version else "any version"
                 raise Refusal("not_found", f"{player} has not entered {what} on {ladder.name}")
-            leaving = [replace(each.entry, entered=False) for each in reports if each.entry.entered]
+            leaving = [
+                replace(each.entry, entered=False) for each in statuses if each.entry.entered
+            ]
             if not leaving:
-                return reports
+                return statuses
             await self._write(ladder, progress, leaving)
 
-    async def reports(self, name: str, player: str, version: str | None) -> list[EntryStatus]:
+    async def statuses(self, name: str, player: str, version: str | None) -> list[EntryStatus]:
         """One version, or with None all of the player's, the one entered last coming last."""
         ladder, _ = await self._ladders.get(name)
         versions = (
             [version] if version else await reading.versions(self._store, ladder.name, player)
         )
         keys = [entry_key(player, each) for each in versions]
-        entrants = await reading.entrants(self._store, ladder.name, keys)
-        active = (await self._activity.turnout(ladder)).active
+        states = await reading.entry_states(self._store, ladder.name, keys)
+        active = await self._activity.active(ladder)
         return [
-            EntryStatus(ladder.name, e.entry, e.counts, key in active)
-            for key, e in entrants.items()
+            EntryStatus(ladder.name, e.entry, e.counts, key in active) for key, e in states.items()
         ]
 
     def _admit(
@@ -107,7 +121,7 @@ class Entries:
     async def _entry(self, ladder: Ladder, progress: Progress, request: EntryRequest) -> Entry:
         key = entry_key(request.player, request.version)
         number, since = progress.entries, datetime.now(UTC)
-        if known := (await reading.entrants(self._store, ladder.name, [key])).get(key):
+        if known := (await reading.entry_states(self._store, ladder.name, [key])).get(key):
             number, since = known.entry.number, known.entry.entered_at
         return Entry(
             request.player, request.version, number, since, request.concurrency, request.max_matches
@@ -115,5 +129,5 @@ class Entries:
 
     async def _write(self, ladder: Ladder, progress: Progress, entries: Sequence[Entry]) -> bool:
         """False if the roster has changed since `progress` was read."""
-        commit = writing.entering(self._store.keys, ladder.name, progress, entries)
+        commit = writing.entering(self._store, ladder.name, progress, entries)
         return await self._store.commit([commit]) == [None]

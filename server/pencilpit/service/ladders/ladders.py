@@ -1,23 +1,26 @@
-"""Opening, reading and closing ladders."""
+"""Opening and reading ladders."""
 
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from datetime import UTC, datetime
-from typing import TypeVar
+from random import SystemRandom
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from pencilpit.game.interface import AnyGame
 from pencilpit.game.reading import quote
+from pencilpit.ladder.fixture import FixtureMaker
 from pencilpit.ladder.model import (
     DUEL_PREFIX,
-    HOUSE_CONCURRENCY,
     MAIN,
     MAIN_CLOCK,
     Entry,
     Ladder,
     Progress,
+    house_concurrency,
 )
+from pencilpit.ladder.openings import Book, checked_openings
 from pencilpit.match.clock import Clock
 from pencilpit.match.filters import MatchFilter
 from pencilpit.match.model import Match
@@ -27,8 +30,8 @@ from pencilpit.service.long_poll import LongPoll
 from pencilpit.service.players import is_house
 from pencilpit.service.settings import Settings
 from pencilpit.service.setups import Setups
-from pencilpit.store import lists
-from pencilpit.store.commit import Check, Commit
+from pencilpit.store import limits, lists
+from pencilpit.store.commit import Commit
 from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import reading, writing
 from pencilpit.store.ladders.topics import progress_topic
@@ -85,6 +88,10 @@ class Ladders:
         names += await reading.names(self._store, None if after == MAIN else after, limit + 1)
         return await self._read(names[:limit]), names[limit - 1] if len(names) > limit else None
 
+    async def all(self) -> list[tuple[Ladder, Progress]]:
+        """Duels too, but not `main`."""
+        return await self._read(await reading.all_names(self._store))
+
     async def draft(
         self,
         name: str,
@@ -107,57 +114,58 @@ class Ladders:
                 raise Refusal("invalid_setup", detail)
         return Ladder(name.lower(), owner, options, clock, datetime.now(UTC), players, max_matches)
 
-    async def open(self, ladder: Ladder) -> tuple[Ladder, Progress]:
+    def with_openings(
+        self, draft: Ladder, wanted: int | Sequence[Sequence[Any]]
+    ) -> tuple[Ladder, Book]:
+        openings, book = checked_openings(self._store.plugin, draft.options, draft.seats, wanted)
+        return replace(draft, openings=openings), book
+
+    async def open(self, ladder: Ladder, book: Book) -> tuple[Ladder, Progress]:
         if ladder.name == MAIN or ladder.name.startswith(DUEL_PREFIX):
             detail = f"{MAIN}, and names that start with {DUEL_PREFIX}, are reserved"
             raise Refusal("name_taken", detail)
-        (failed,) = await self._store.commit([self.opening(ladder, HOUSE_CONCURRENCY)])
-        if failed and failed[0] == "room":
-            raise self.no_room(failed)
+        if await self._store.commit([self.opening(ladder, book)]) == ["max_open_ladders"]:
+            raise self.no_room()
         stored, progress = await self.get(ladder.name)
         if replace(stored, created_at=None) != replace(ladder, created_at=None):
             raise Refusal("name_taken", f"There is a ladder named {ladder.name}; choose another")
         return stored, progress
 
-    def opening(self, ladder: Ladder, concurrency: int, own_version: str | None = None) -> Commit:
+    def opening(self, ladder: Ladder, book: Book, own_version: str | None = None) -> Commit:
         """The commit that opens a ladder with its house bots entered, and its owner if so asked."""
-        keys, now = self._store.keys, datetime.now(UTC)
-        commit = writing.opening(keys, ladder, self._settings.max_open_ladders)
+        store, now = self._store, datetime.now(UTC)
+        assert ladder.owner is not None
+        commit = writing.opening(store, ladder, book)
+        most_open = self._settings.max_open_ladders
+        commit.absorb(limits.needing_room(store, "max_open_ladders", ladder.owner, most_open))
+        for_house = house_concurrency(ladder.clock)
+        concurrency = ladder.duel.concurrency if ladder.duel else for_house
         entries: list[Entry] = []
         for player in ladder.players or ():
             if is_house(player):
-                version, most = str(self._store.plugin.version), min(concurrency, HOUSE_CONCURRENCY)
+                version, most = str(store.plugin.version), min(concurrency, for_house)
                 entries.append(Entry(player, version, len(entries), now, most))
             elif player == ladder.owner and own_version is not None:
                 entries.append(Entry(player, own_version, len(entries), now, concurrency))
         if entries:
-            commit.absorb(writing.entering(keys, ladder.name, Progress(), entries))
+            commit.absorb(writing.entering(store, ladder.name, Progress(), entries))
         return commit
 
-    def no_room(self, check: Check) -> Refusal:
+    def no_room(self) -> Refusal:
         return Refusal(
             "limit_reached",
-            f"You have {check[2]} open ladders and duels in {self._store.plugin.name}, the most "
-            "allowed (max_open_ladders); close a ladder or call off a duel",
+            f"You have {self._settings.max_open_ladders} open ladders and duels in "
+            f"{self._store.plugin.name}, the most allowed (max_open_ladders); close a ladder or "
+            "call off a duel",
             retry_after=_RETRY_AT_LIMIT_SECONDS,
         )
 
-    async def close(self, name: str, player: str) -> tuple[Ladder, Progress]:
-        store = self._store
-        while True:
-            ladder, progress = await self.get(name)
-            if player != ladder.owner and not (ladder.duel and player in (ladder.players or ())):
-                raise Refusal("not_a_player", f"Only the player who opened {name} may close it")
-            if progress.closed:
-                return ladder, progress
-            entries, _ = await reading.roster(store, ladder.name)
-            called_off = False
-            if ladder.duel:
-                bout = await reading.bout(store, ladder.name)
-                called_off = bout.trial.weigh(bout.unweighed, ladder).verdict is None
-            await store.commit(
-                [writing.closing(store.keys, ladder, progress, entries, called_off=called_off)]
-            )
+    def maker(self, ladder: Ladder, book: Book = ()) -> FixtureMaker:
+        def new_id() -> str:
+            return self._setups.new_id(self._store.uptime.now())
+
+        seed = ladder.duel.seed if ladder.duel else None
+        return FixtureMaker(self._store.plugin, ladder, new_id, SystemRandom(), book, seed)
 
     async def wait_for(
         self,

@@ -22,7 +22,7 @@ _WITHDRAWN_MS = 120_000
 """How long a withdrawn entry is still reported, for it must show up for its last matches."""
 
 
-class Asker:
+class Poller:
     """Open, as a context manager, for as long as a request for turns is."""
 
     __slots__ = ("_last", "_requests", "_store", "entries")
@@ -50,40 +50,42 @@ class Presence:
     def __init__(self, store: GameStore, lapse_ms: int) -> None:
         self._store = store
         self._lapse_ms = lapse_ms
-        self._askers: dict[_Scope, Asker] = {}
-        self._entered: dict[_Scope, Asker] = {}
-        """The askers that have entries, so that any number of others cost nothing."""
+        self._pollers: dict[_Scope, Poller] = {}
+        self._entered: dict[_Scope, Poller] = {}
+        """The pollers that have entries, so that any number of others cost nothing."""
         self._unknown: set[_Scope] = set()
-        """The askers whose entries are yet to be looked up."""
+        """The pollers whose entries are yet to be looked up."""
         self._swept = 0
-        self._house = Asker(store)
+        self._house = Poller(store)
 
-    def asking(self, player: str, ladder: str | None, version: str | None) -> Asker:
+    def asking(self, player: str, ladder: str | None, version: str | None) -> Poller:
         # House bots always ask, and an idle server would never stop writing that down.
         if player.startswith(HOUSE_PREFIX):
             return self._house
         scope = (player, ladder, version)
-        asker = self._askers.get(scope)
-        if asker is None:
-            asker = self._askers[scope] = Asker(self._store)
+        poller = self._pollers.get(scope)
+        if poller is None:
+            poller = self._pollers[scope] = Poller(self._store)
             self._unknown.add(scope)
             self._store.topics.wake([ARRIVAL])
-        return asker
+        return poller
 
-    def doubt_entries(self) -> None:
-        self._unknown.update(self._askers)
+    def recheck_entries(self) -> None:
+        self._unknown.update(self._pollers)
 
     async def report(self) -> set[str]:
         """Store when each entry last asked. Returns the ladders that they are on."""
         await self._look_up()
         now = self._store.uptime.now()
         seen: dict[tuple[str, str], int] = {}
-        for asker in self._entered.values():
-            asker.entries = {entry: until for entry, until in asker.entries.items() if until > now}
-            for entry in asker.entries:
-                seen[entry] = max(seen.get(entry, 0), asker.seen(now))
+        for poller in self._entered.values():
+            poller.entries = {
+                entry: until for entry, until in poller.entries.items() if until > now
+            }
+            for entry in poller.entries:
+                seen[entry] = max(seen.get(entry, 0), poller.seen(now))
         if seen:
-            await self._store.commit([writing.sighting(self._store.keys, seen)])
+            await self._store.commit([writing.sighting(self._store, seen)])
         self._forget_the_silent(now)
         return {ladder for ladder, _ in seen}
 
@@ -102,7 +104,7 @@ class Presence:
         found = set()
         for (match, seat, ladder, player, version), seen in zip(seats, stored, strict=True):
             scopes = [(player, a, b) for a in (None, ladder) for b in (None, version)]
-            here = [self._askers[scope].seen(now) for scope in scopes if scope in self._askers]
+            here = [self._pollers[scope].seen(now) for scope in scopes if scope in self._pollers]
             if max([seen, *here]) >= match.began:
                 found.add((match.setup.id, seat))
         return found
@@ -113,18 +115,20 @@ class Presence:
             self._unknown.difference_update(scopes)
             soon = self._store.uptime.now() + _WITHDRAWN_MS
             for scope, entered in zip(scopes, found, strict=True):
-                (player, only_ladder, only_version), asker = scope, self._askers[scope]
-                asker.entries = {entry: min(until, soon) for entry, until in asker.entries.items()}
+                (player, only_ladder, only_version), poller = scope, self._pollers[scope]
+                poller.entries = {
+                    entry: min(until, soon) for entry, until in poller.entries.items()
+                }
                 for ladder, version in entered:
                     if only_ladder in (None, ladder) and only_version in (None, version):
-                        asker.entries[ladder, entry_key(player, version)] = math.inf
-                        self._entered[scope] = asker
+                        poller.entries[ladder, entry_key(player, version)] = math.inf
+                        self._entered[scope] = poller
 
     def _forget_the_silent(self, now: int) -> None:
         among = self._entered
         if now - self._swept > self._lapse_ms:
-            among, self._swept = self._askers, now
-        for scope in [s for s, asker in among.items() if now - asker.seen(now) > self._lapse_ms]:
-            del self._askers[scope]
+            among, self._swept = self._pollers, now
+        for scope in [s for s, poller in among.items() if now - poller.seen(now) > self._lapse_ms]:
+            del self._pollers[scope]
             self._entered.pop(scope, None)
             self._unknown.discard(scope)

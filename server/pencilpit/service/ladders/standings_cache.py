@@ -14,7 +14,7 @@ from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import reading
 
 if TYPE_CHECKING:
-    from pencilpit.ladder.standings import Standings
+    from pencilpit.ladder.ratings.standings import Standings
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ _REST_FACTOR = 10
 _PAIRING_SECONDS = 0.25
 
 
-class _Table(Struct, frozen=True):
+class _Fitted(Struct, frozen=True):
     standings: "Standings"
     progress: Progress
     """It counts at least this much."""
@@ -42,7 +42,7 @@ class _Table(Struct, frozen=True):
 class StandingsCache:
     def __init__(self, store: GameStore) -> None:
         self._store = store
-        self._tables: dict[str, _Table] = {}
+        self._tables: dict[str, _Fitted] = {}
         store.connection.on_new_history.append(self._tables.clear)
         self._fitting = asyncio.Lock()
         self._behind_the_scenes: asyncio.Task[None] | None = None
@@ -62,7 +62,7 @@ class StandingsCache:
             self._behind_the_scenes = asyncio.create_task(self._refresh_quietly(ladder, progress))
         return table.standings if table else None
 
-    def _usable(self, ladder: str, progress: Progress) -> _Table | None:
+    def _usable(self, ladder: str, progress: Progress) -> _Fitted | None:
         table = self._tables.get(ladder)
         if table is None or table.covers(progress):
             return table
@@ -77,13 +77,13 @@ class StandingsCache:
         finally:
             self._behind_the_scenes = None
 
-    async def _refresh(self, ladder: str, progress: Progress) -> _Table:
+    async def _refresh(self, ladder: str, progress: Progress) -> _Fitted:
         tallies = await reading.tallies(self._store, ladder)
         entries, counts = await reading.roster(self._store, ladder)
         anchor = self._store.plugin.anchor
         standings, cost = await asyncio.to_thread(_fit, entries, counts, tallies, anchor)
         self._tables.pop(ladder, None)
-        table = self._tables[ladder] = _Table(standings, progress, time.monotonic(), cost)
+        table = self._tables[ladder] = _Fitted(standings, progress, time.monotonic(), cost)
         if len(self._tables) > _MOST_KEPT:
             del self._tables[next(iter(self._tables))]
         return table
@@ -95,7 +95,7 @@ def _fit(
     # numpy is slow to import, so it waits until it is needed. Left to itself it would take every
     # core, and spin on them afterwards.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from pencilpit.ladder.standings import Standings
+    from pencilpit.ladder.ratings.standings import Standings
 
     began = time.thread_time()
     return Standings(entries, counts, b"".join(tallies), anchor), time.thread_time() - began

@@ -1,17 +1,20 @@
-"""Keeps each ladder on which a bot asks this process for turns, or its house bots play."""
+"""Schedules each ladder on which a bot asks this process for turns, or the house plays."""
 
 import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from pencilpit.ladder.model import MAIN, Ladder
+from pencilpit.ladder.fixture import FixtureMaker
+from pencilpit.ladder.model import MAIN
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.entries import Entries
 from pencilpit.service.ladders.ladders import Ladders
 from pencilpit.service.ladders.presence import ARRIVAL, Presence
 from pencilpit.service.ladders.scheduler import Scheduler
+from pencilpit.service.ladders.upgrades import RulesUpgrade
 from pencilpit.service.loops import forever
 from pencilpit.store.game import GameStore
+from pencilpit.store.house_lease import HouseLease
 from pencilpit.store.ladders import reading
 from pencilpit.store.ladders.topics import ENTRIES, pairing_topic
 from pencilpit.store.wakeups import Watch
@@ -29,18 +32,22 @@ class Supervisor:
         activity: Activity,
         ladders: Ladders,
         entries: Entries,
-        new_scheduler: Callable[[Ladder], Scheduler],
+        upgrade: RulesUpgrade,
+        house_lease: HouseLease,
+        new_scheduler: Callable[[FixtureMaker], Scheduler],
     ) -> None:
         self._store = store
         self._presence = presence
         self._activity = activity
         self._ladders = ladders
         self._entries = entries
-        self._new_keeper = new_scheduler
+        self._upgrade = upgrade
+        self._house_lease = house_lease
+        self._new_scheduler = new_scheduler
         self._hosted: set[str] | None = None
         """The open ladders with house bots on them, or None if that must be read again."""
         self._wanted: set[str] = set()
-        self._keeping: dict[str, asyncio.Task[None]] = {}
+        self._scheduling: dict[str, asyncio.Task[None]] = {}
 
     async def run(self) -> None:
         topics = self._store.topics
@@ -49,12 +56,12 @@ class Supervisor:
                 attend = partial(self._attend, arrivals, changes)
                 await forever(f"{self._store.plugin.name} ladders", attend)
         finally:
-            for task in self._keeping.values():
+            for task in self._scheduling.values():
                 task.cancel()
 
     async def _attend(self, arrivals: Watch, changes: Watch) -> None:
         if changes.woken:
-            self._presence.doubt_entries()
+            self._presence.recheck_entries()
             self._hosted = None
         arrivals.clear()
         changes.clear()
@@ -62,23 +69,32 @@ class Supervisor:
             self._hosted = await self._read_hosted()
         visited = await self._presence.report()
         self._wanted = visited | self._hosted
-        for name in self._wanted - self._keeping.keys():
-            ladder, _ = await self._ladders.get(name)
-            self._keeping[name] = asyncio.create_task(self._keep(ladder))
-        self._store.topics.wake(map(pairing_topic, self._keeping.keys() - self._wanted))
+        for name in self._wanted - self._scheduling.keys():
+            self._scheduling[name] = asyncio.create_task(self._schedule(await self._maker(name)))
+        self._store.topics.wake(map(pairing_topic, self._scheduling.keys() - self._wanted))
+        if visited:
+            await self._house_lease.hold_for_visitors()
         await _until_either(arrivals, changes, _REPORT_SECONDS if visited else None)
         await asyncio.sleep(_GATHER_SECONDS)
 
     async def _read_hosted(self) -> set[str]:
-        if not (self._activity.house_bots and self._ladders.main):
+        if not (await self._upgrade.run() and self._activity.house_bots and self._ladders.main):
             return set()
         await self._entries.enter_house(self._ladders.main)
         return {MAIN, *await reading.hosted(self._store)}
 
-    async def _keep(self, ladder: Ladder) -> None:
+    async def _maker(self, name: str) -> FixtureMaker:
+        ladder, progress = await self._ladders.get(name)
+        if name != MAIN and not progress.closed and await self._upgrade.run():
+            await self._upgrade.check(ladder)
+        book = await reading.book(self._store, name) if ladder.openings.book_size else ()
+        return self._ladders.maker(ladder, book)
+
+    async def _schedule(self, maker: FixtureMaker) -> None:
+        ladder = maker.ladder
         what = f"{self._store.plugin.name} ladder {ladder.name}"
-        await forever(what, self._new_keeper(ladder).step, lambda: ladder.name in self._wanted)
-        del self._keeping[ladder.name]
+        await forever(what, self._new_scheduler(maker).step, lambda: ladder.name in self._wanted)
+        del self._scheduling[ladder.name]
 
 
 async def _until_either(one: Watch, other: Watch, seconds: float | None) -> None:

@@ -1,7 +1,8 @@
 """A backup of a store that is in use.
 
 No write spans two hash tags, so it is enough to copy each as of one instant. That holds Redis up,
-so the bulk of a game, its records, is read a little at a time beforehand: they never change.
+so the bulk of a game, its records, is read a little at a time beforehand: they hardly
+ever change.
 """
 
 from collections.abc import Iterator, Sequence
@@ -38,10 +39,14 @@ def _items(space: Keyspace, header: Header) -> Iterator[Item]:
 
 
 def _copy(space: Keyspace, keys: GameKeys) -> Iterator[Item]:
+    annulled = space.client.get(keys.annulled)
     records = _records_so_far(space, keys)
     for _ in range(_ATTEMPTS):
         starts = keys.base, keys.match(""), keys.index, keys.index_of("")
         items, names, indexed = space.client.eval(_EXPORT.text, 1, keys.revisions, *starts)
+        if (annulled_now := space.client.get(keys.annulled)) != annulled:
+            annulled, records = annulled_now, _records_so_far(space, keys)
+            continue
         ended = [name.decode() for name in names]
         records |= _strings(space, [key for key in ended if key not in records])
         # If not, a match ended too late for the first reading and was trimmed before the second.

@@ -6,13 +6,16 @@ from typing import Any
 
 from msgspec import Struct, convert, json, msgpack
 
-from pencilpit.ladder.model import Counts, Entry, Ladder, Progress
-from pencilpit.ladder.pairing import Seats
-from pencilpit.ladder.tally import Tally
-from pencilpit.ladder.trial import Half, Trial
+from pencilpit.ladder.groups import Group
+from pencilpit.ladder.model import Counts, Entry, EntryState, Ladder, Progress
+from pencilpit.ladder.openings import Book, Opening
+from pencilpit.ladder.ratings.sprt import Sprt
+from pencilpit.ladder.ratings.tally import Tally
+from pencilpit.ladder.schedules.schedule import LadderState
 from pencilpit.store.commit import Write
 from pencilpit.store.game import GameStore
 from pencilpit.store.keys import LadderKeys
+from pencilpit.store.ladders.increments import decode_group
 from pencilpit.store.scripts import Script
 
 _SNAPSHOT = Script("snapshot")
@@ -25,38 +28,18 @@ _LADDERS_A_CALL = 256
 
 _decode_ladder = msgpack.Decoder(Ladder).decode
 _decode_entry = json.Decoder(Entry).decode
-_decode_trial = msgpack.Decoder(Trial).decode
+_decode_sprt = msgpack.Decoder(Sprt).decode
 
 
-class Entrant(Struct, frozen=True):
-    """An entry, with how it has been doing."""
+class Attendance(Struct, frozen=True):
+    """A ladder, and who is there to play on it."""
 
-    entry: Entry
-    counts: Counts
-    strikes: int
-    struck: int
-
-
-class Field(Struct, frozen=True):
-    """All that pairing needs to know."""
-
-    progress: Progress
+    state: LadderState
     present: list[str]
     """The entries that have lately asked for turns."""
-    entrants: dict[str, Entrant]
+    entries: dict[str, EntryState]
     """Those that were asked about, and exist."""
-    running: dict[Seats, int]
-    owed: dict[str, Seats]
-
-
-class Bout(Struct, frozen=True):
-    """All that changes in a duel."""
-
-    progress: Progress
-    entries: list[Entry]
-    trial: Trial
-    unweighed: dict[Half, tuple[float, ...] | None]
-    tally: Tally | None
+    rules_version: int
 
 
 async def snapshot(store: GameStore, *reads: Write) -> Any:
@@ -84,14 +67,36 @@ async def names(store: GameStore, after: str | None, most: int) -> list[str]:
     return _texts(await store.connection.call(*command))
 
 
+async def all_names(store: GameStore) -> list[str]:
+    """Of all stored ladders, duels included."""
+    return _texts(await store.connection.call("HKEYS", store.keys.ladders))
+
+
 async def duel_ids(
-    store: GameStore, player: str | None, before: str | None, most: int
+    store: GameStore, player: str | None, status: str | None, before: str | None, most: int
 ) -> list[str]:
-    key = store.keys.duels_of(player) if player else store.keys.duels
-    upper = f"({before}" if before else "+"
-    return _texts(
-        await store.connection.call("ZRANGE", key, upper, "-", "BYLEX", "REV", "LIMIT", 0, most)
-    )
+    """Newest first. Any that is not yet tidied may have another status."""
+    filed = [each for each in ("finished", "called_off") if status in (None, each)]
+    upper, limit = f"({before}" if before else "+", ("LIMIT", "0", str(most))
+    keys = [store.keys.duels_by_status(each, player) for each in ("open", *filed)]
+    reads = [("ZRANGE", key, upper, "-", "BYLEX", "REV", *limit) for key in keys]
+    found = [each for reply in await snapshot(store, *reads) for each in _texts(reply)]
+    return sorted(found, reverse=True)[:most]
+
+
+async def untidied(store: GameStore, most: int) -> list[str]:
+    """Some of the closed ladders that have yet to be tidied."""
+    return _texts(await store.connection.call("SRANDMEMBER", store.keys.closing, most))
+
+
+async def book(store: GameStore, ladder: str) -> Book:
+    stored = await store.connection.call("GET", store.keys.ladder(ladder).book)
+    return msgpack.decode(stored, type=list[Opening]) if stored else ()
+
+
+async def rules_version(store: GameStore) -> int:
+    """The newest version of the game that has been served, or 0 if none has been noted."""
+    return int(await store.connection.call("HGET", store.keys.rules, "version") or 0)
 
 
 async def versions(store: GameStore, ladder: str, player: str) -> list[str]:
@@ -110,50 +115,41 @@ async def entered(store: GameStore, players: Sequence[str]) -> list[list[tuple[s
     return [[_two(member, "|") for member in reply] for reply in replies]
 
 
-async def entrants(store: GameStore, ladder: str, entries: Sequence[str]) -> dict[str, Entrant]:
-    reads = _entrant_reads(store.keys.ladder(ladder), entries)
-    return _entrants(entries, await snapshot(store, *reads))
+async def entry_states(
+    store: GameStore, ladder: str, entries: Sequence[str]
+) -> dict[str, EntryState]:
+    reads = _entry_reads(store.keys.ladder(ladder), entries)
+    return _entry_states(entries, await snapshot(store, *reads))
 
 
-async def field(store: GameStore, ladder: str, since: int, entries: Sequence[str]) -> Field:
+async def attendance(
+    store: GameStore, ladder: str, since: int, entries: Sequence[str], *, groups: bool
+) -> Attendance:
+    """Without `groups` it costs less, and its state holds none."""
     keys = store.keys.ladder(ladder)
-    progress, present, running, owed, *columns = await snapshot(
+    state_reads = _state_reads(keys, groups)
+    present, version, *replies = await snapshot(
         store,
-        ("HMGET", keys.progress, *_PROGRESS),
         ("ZRANGE", keys.seen, str(since), "+inf", "BYSCORE"),
-        ("HGETALL", keys.running),
-        ("HGETALL", keys.owed),
-        *_entrant_reads(keys, entries),
+        ("HGET", store.keys.rules, "version"),
+        *state_reads,
+        *_entry_reads(keys, entries),
     )
-    return Field(
-        _progress(progress),
-        _texts(present),
-        _entrants(entries, columns),
-        {_two(seats, " "): int(count) for seats, count in _items(running)},
-        {pair.decode(): _two(seats, " ") for pair, seats in _items(owed)},
-    )
+    state, columns = _state(*replies[: len(state_reads)]), replies[len(state_reads) :]
+    return Attendance(state, _texts(present), _entry_states(entries, columns), int(version or 0))
 
 
-async def bout(store: GameStore, ladder: str) -> Bout:
-    keys = store.keys.ladder(ladder)
-    (trial, *progress), entries, unweighed, tally = await snapshot(
-        store,
-        ("HMGET", keys.progress, "trial", *_PROGRESS),
-        ("HVALS", keys.entries),
-        ("HGETALL", keys.unweighed),
-        ("GET", keys.tallies),
-    )
-    halves = {}
-    for half, scored in _items(unweighed):
-        pair, player = _two(half, "|")
-        halves[int(pair), player] = tuple(map(float, scored.split())) or None
-    return Bout(
-        _progress(progress),
-        list(map(_decode_entry, entries)),
-        _decode_trial(trial) if trial else Trial(),
-        halves,
-        tally and Tally(*_TALLY.unpack(tally)),
-    )
+async def state(store: GameStore, ladder: str, *, groups: bool = True) -> LadderState:
+    return _state(*await snapshot(store, *_state_reads(store.keys.ladder(ladder), groups)))
+
+
+async def groups(
+    store: GameStore, wanted: Sequence[tuple[str, int]]
+) -> dict[tuple[str, int], Group]:
+    """Those that exist of these groups, each given as its ladder and its number."""
+    reads = [("HGET", store.keys.ladder(ladder).groups, f"{number}") for ladder, number in wanted]
+    found = zip(wanted, await snapshot(store, *reads), strict=True)
+    return {which: decode_group(stored) for which, stored in found if stored}
 
 
 async def roster(store: GameStore, ladder: str) -> tuple[list[Entry], dict[str, Counts]]:
@@ -186,14 +182,31 @@ async def sparing(store: GameStore) -> list[tuple[str, str]]:
     return [_two(each, "|") for each in await store.connection.call("SMEMBERS", store.keys.sparing)]
 
 
-def _entrant_reads(keys: LadderKeys, entries: Sequence[str]) -> list[Write]:
+def _state_reads(keys: LadderKeys, groups: bool) -> list[Write]:
+    reads: list[Write] = [
+        ("HMGET", keys.progress, "sprt", *_PROGRESS),
+        ("GETRANGE", keys.tallies, "0", str(_TALLY.size - 1)),
+    ]
+    return [*reads, ("HVALS", keys.groups)] if groups else reads
+
+
+def _state(progress: list[bytes | None], tally: bytes, groups: Sequence[bytes] = ()) -> LadderState:
+    return LadderState(
+        _progress(progress[1:]),
+        {group.number: group for group in map(decode_group, groups)},
+        _decode_sprt(progress[0]) if progress[0] else Sprt(),
+        Tally._make(_TALLY.unpack(tally)) if tally else Tally(0, 0),
+    )
+
+
+def _entry_reads(keys: LadderKeys, entries: Sequence[str]) -> list[Write]:
     hashes = (keys.entries, keys.counts, keys.strikes, keys.struck) if entries else ()
     return [("HMGET", key, *entries) for key in hashes]
 
 
-def _entrants(entries: Sequence[str], columns: list[list[Any]]) -> dict[str, Entrant]:
+def _entry_states(entries: Sequence[str], columns: list[list[Any]]) -> dict[str, EntryState]:
     return {
-        key: Entrant(_decode_entry(entry), _counts(counts), int(strikes or 0), int(struck or 0))
+        key: EntryState(_decode_entry(entry), _counts(counts), int(strikes or 0), int(struck or 0))
         for key, entry, counts, strikes, struck in zip(entries, *columns, strict=True)
         if entry
     }

@@ -1,40 +1,36 @@
-"""The commits that change a ladder, apart from the ends of its matches."""
+"""The commits that open, change and close a ladder."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import json, msgpack
 
 from pencilpit.game.plugin import HOUSE_PREFIX
-from pencilpit.ladder.model import DUEL_PREFIX, Counts, Entry, Ladder, Progress
-from pencilpit.ladder.pairing import Seats
-from pencilpit.ladder.trial import Trial
-from pencilpit.store.commit import Check, Commit, Write, blob, field_is, room
+from pencilpit.ladder.model import DUEL_PREFIX, MAIN, Entry, Ladder, Progress
+from pencilpit.ladder.openings import Book
+from pencilpit.ladder.schedules.schedule import Plan
+from pencilpit.store.commit import Check, Commit, Write, blob, field_is
+from pencilpit.store.game import GameStore
 from pencilpit.store.keys import GameKeys, LadderKeys
+from pencilpit.store.ladders.increments import adding
 from pencilpit.store.ladders.topics import ENTRIES, pairing_topic, progress_topic
 
 
-def opening(game: GameKeys, ladder: Ladder, most_open: int) -> Commit:
+def opening(store: GameStore, ladder: Ladder, book: Book) -> Commit:
     assert ladder.owner is not None
-    name, owned = ladder.name, game.open_ladders(ladder.owner)
-    writes: list[Write] = [
-        ("HSET", game.ladders, name, blob(msgpack.encode(ladder))),
-        ("ZADD", owned, "0", name),
-    ]
-    players = ladder.players or ()
-    if ladder.duel:
-        lists = [game.duels, *map(game.duels_of, players)]
-        writes += [("ZADD", key, "0", name.removeprefix(DUEL_PREFIX)) for key in lists]
-    else:
-        writes.append(("ZADD", game.ladder_names, "0", name))
-    if any(player.startswith(HOUSE_PREFIX) for player in players):
+    game, name = store.keys, ladder.name
+    commit = _storing(game, ladder)
+    writes = commit.writes
+    writes.append(("ZADD", game.open_ladders(ladder.owner), "0", name))
+    if book:
+        writes.append(("SET", game.ladder(name).book, blob(msgpack.encode(book))))
+    if any(player.startswith(HOUSE_PREFIX) for player in ladder.players or ()):
         writes.append(("SADD", game.hosted, name))
-    return Commit([field_is(game.ladders, name, ""), room(owned, most_open)], writes, [ENTRIES])
+    return commit
 
 
-def entering(game: GameKeys, ladder: str, progress: Progress, entries: Sequence[Entry]) -> Commit:
+def entering(store: GameStore, ladder: str, progress: Progress, entries: Sequence[Entry]) -> Commit:
     """Add or replace entries, or withdraw them."""
-    keys = game.ladder(ladder)
+    game, keys = store.keys, store.keys.ladder(ladder)
     commit = _roster_change(keys, ladder, progress)
     for entry in entries:
         own, member = game.entered(entry.player), f"{ladder}|{entry.version}"
@@ -48,78 +44,126 @@ def entering(game: GameKeys, ladder: str, progress: Progress, entries: Sequence[
             ]
         else:
             commit.writes.append(("SREM", own, member))
+        if not entry.player.startswith(HOUSE_PREFIX):
+            commit.writes.append(("HSET", keys.progress, "visited", "1"))
     size = max(progress.entries, *(entry.number + 1 for entry in entries))
     commit.writes.append(("HSET", keys.progress, "entries", str(size)))
     return commit
 
 
 def closing(
-    game: GameKeys,
-    ladder: Ladder,
-    progress: Progress,
-    entries: Iterable[Entry],
-    *,
-    called_off: bool,
+    store: GameStore, ladder: Ladder, progress: Progress, entries: Iterable[Entry]
 ) -> Commit:
+    """`progress` is as it was read, but for how the ladder is to end."""
     assert ladder.owner is not None
-    name, keys = ladder.name, game.ladder(ladder.name)
+    game, name, keys = store.keys, ladder.name, store.keys.ladder(ladder.name)
     commit = _roster_change(keys, name, progress)
     commit.wakes.append(progress_topic(name))
     commit.writes += [
-        ("HSET", keys.progress, "closed", "1", "called_off", str(int(called_off))),
+        ("HSET", keys.progress, "closed", "1", "called_off", f"{progress.called_off:d}"),
+        ("HSET", keys.progress, "aborted_by_owner", f"{progress.aborted_by_owner:d}"),
         ("ZREM", game.open_ladders(ladder.owner), name),
         ("SREM", game.hosted, name),
-        ("DEL", keys.owed),
+        ("SADD", game.closing, name),
         *(("SREM", game.entered(each.player), f"{name}|{each.version}") for each in entries),
     ]
     return commit
 
 
-def sighting(game: GameKeys, seen: Mapping[tuple[str, str], int]) -> Commit:
+def planned(store: GameStore, ladder: str, progress: Progress, plan: Plan) -> Commit:
+    """To absorb the new matches. It fails if another plan has been carried out since `progress`."""
+    keys, commit = store.keys.ladder(ladder), adding(store, ladder, plan.increments)
+    if plan.sprt is not None:
+        commit.writes.append(("HSET", keys.progress, "sprt", blob(msgpack.encode(plan.sprt))))
+        if plan.sprt.verdict is not None:
+            commit.wakes.append(progress_topic(ladder))
+    if commit.writes:
+        commit.checks.append(_still(keys, "epoch", progress.epoch))
+        commit.writes.append(("HINCRBY", keys.progress, "epoch", "1"))
+    return commit
+
+
+def sighting(store: GameStore, seen: Mapping[tuple[str, str], int]) -> Commit:
     """Note when entries, each given with its ladder, last asked for turns."""
     writes: list[Write] = [
-        ("ZADD", game.ladder(ladder).seen, "GT", str(uptime), entry)
+        ("ZADD", store.keys.ladder(ladder).seen, "GT", str(uptime), entry)
         for (ladder, entry), uptime in seen.items()
     ]
     return Commit([], writes, [pairing_topic(ladder) for ladder, _ in seen])
 
 
-def pairing(
-    keys: LadderKeys,
+async def tidy(store: GameStore, ladder: Ladder, duel_status: str) -> None:
+    """Drop what only play needs of a finished ladder, and file a duel under how it ended."""
+    game = store.keys
+    writes = await _forgetting_play(store, ladder.name)
+    for player in (None, *(ladder.players or ())) if ladder.duel else ():
+        duel_id = ladder.name.removeprefix(DUEL_PREFIX)
+        writes.append(("ZREM", game.duels_by_status("open", player), duel_id))
+        writes.append(("ZADD", game.duels_by_status(duel_status, player), "0", duel_id))
+    await store.erase([*writes, ("SREM", game.closing, ladder.name)])
+
+
+def serving_rules(store: GameStore, known: int) -> Commit:
+    """Note the installed version of the game, in place of the `known` one."""
+    key, version = store.keys.rules, str(store.plugin.version)
+    return Commit([field_is(key, "version", str(known or ""))], [("HSET", key, "version", version)])
+
+
+async def restarting_main(
+    store: GameStore,
     progress: Progress,
-    started: Sequence[Seats],
-    new_pairs: int,
-    owed: Mapping[int, Seats],
-    served: Iterable[str],
-    dropped: Iterable[str],
+    before: Iterable[Entry],
+    carried: Sequence[Entry],
+    archive: Ladder | None,
 ) -> Commit:
-    """To absorb the new matches. It fails if another process has paired the ladder since."""
-    writes: list[Write] = [
-        ("HINCRBY", keys.progress, "epoch", "1"),
-        ("HINCRBY", keys.progress, "pairs", str(new_pairs)),
-        ("HINCRBY", keys.progress, "started", str(len(started))),
+    """Start `main` again with the `carried` entries, and keep its standings as `archive`."""
+    game, keys = store.keys, store.keys.ladder(MAIN)
+    commit = _roster_change(keys, MAIN, progress)
+    writes = commit.writes
+    if archive is not None:
+        commit.absorb(_storing(game, archive))
+        kept = game.ladder(archive.name)
+        writes += [
+            ("COPY", keys.entries, kept.entries),
+            ("COPY", keys.counts, kept.counts),
+            ("COPY", keys.tallies, kept.tallies),
+            ("COPY", keys.progress, kept.progress),
+            # Its unfinished matches are aborted, by whichever server next looks at them.
+            ("HSET", kept.progress, "closed", "1", "started", str(progress.ended)),
+            ("HSET", kept.progress, "ended", str(progress.ended)),
+        ]
+    for entry in before:
+        if archive is not None:
+            writes.append(("COPY", keys.versions(entry.player), kept.versions(entry.player)))
+        if entry.player.startswith(HOUSE_PREFIX):
+            writes.append(("SREM", game.entered(entry.player), f"{MAIN}|{entry.version}"))
+            writes.append(("DEL", keys.versions(entry.player)))
+    writes += await _forgetting_play(store, MAIN)
+    writes += [
+        ("DEL", keys.entries, keys.counts, keys.tallies, keys.offsets),
+        ("HDEL", keys.progress, "started", "ended", "aborted"),
+        ("HSET", keys.progress, "entries", str(len(carried))),
+        *(("HSET", keys.entries, each.key, blob(json.encode(each))) for each in carried),
     ]
-    for seats, count in Counter(started).items():
-        writes.append(("COUNT", keys.running, " ".join(seats), str(count)))
-        writes += [("SUM", keys.counts, entry, *Counts(started=count)) for entry in seats]
-    writes += [("HSET", keys.owed, str(pair), " ".join(seats)) for pair, seats in owed.items()]
-    writes += [("HDEL", keys.owed, pair) for pair in served]
-    for pair in dropped:
-        writes += [("HDEL", keys.owed, pair), ("VOID", keys.halves, pair)]
-    return Commit([_still(keys, "epoch", progress.epoch)], writes)
+    return commit
 
 
-def weighing(
-    keys: LadderKeys, progress: Progress, players: Sequence[str], before: Trial, after: Trial
-) -> Commit:
-    """Store how far a duel's test has got, and forget the scores that it has taken."""
-    pairs = range(before.taken, after.taken)
-    writes: list[Write] = [
-        ("HINCRBY", keys.progress, "epoch", "1"),
-        ("HSET", keys.progress, "trial", blob(msgpack.encode(after))),
-        *(("HDEL", keys.unweighed, *(f"{pair}|{player}" for player in players)) for pair in pairs),
-    ]
-    return Commit([_still(keys, "epoch", progress.epoch)], writes)
+async def _forgetting_play(store: GameStore, ladder: str) -> list[Write]:
+    keys = store.keys.ladder(ladder)
+    met = await store.connection.call("HKEYS", keys.offsets)
+    writes: list[Write] = [("UNLINK", keys.games(both.decode())) for both in met]
+    return [*writes, ("UNLINK", keys.groups, keys.starts, keys.book, keys.strikes, keys.struck)]
+
+
+def _storing(game: GameKeys, ladder: Ladder) -> Commit:
+    name = ladder.name
+    writes: list[Write] = [("HSET", game.ladders, name, blob(msgpack.encode(ladder)))]
+    if ladder.duel:
+        lists = [game.duels_by_status("open", each) for each in (None, *(ladder.players or ()))]
+        writes += [("ZADD", key, "0", name.removeprefix(DUEL_PREFIX)) for key in lists]
+    else:
+        writes.append(("ZADD", game.ladder_names, "0", name))
+    return Commit([field_is(game.ladders, name, "")], writes, [ENTRIES])
 
 
 def _roster_change(keys: LadderKeys, ladder: str, progress: Progress) -> Commit:

@@ -34,13 +34,16 @@ local holds = {
     end
     return true
   end,
+  revision = function(c)  -- a field's value starts with this
+    return string.find(call('HGET', c[2], c[3]) or '', c[4], 1, true) == 1
+  end,
   absent = function(c) return call('EXISTS', c[2]) == 0 end,
   room = function(c) return call('ZCARD', c[2]) < c[3] end,
 }
 
 -- A write is a Redis command, or one of these.
 local composite = {
-  SUM = sum, COUNT = count, VOID = void, TALLY = tally,
+  SUM = sum, TALLY = tally,
   NEWS = function(w)
     local extra = call('RPUSH', w[2], w[3]) - NEWS_KEPT
     if extra >= NEWS_KEPT / 4 then

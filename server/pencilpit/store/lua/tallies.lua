@@ -1,6 +1,6 @@
--- The writes that count a ladder's matches. Sums are stored as runs of little-endian doubles.
+-- The writes that add up a ladder's increments. Sums are stored as runs of little-endian doubles.
 
-local TALLY_COLUMNS = 13  -- see Tally in ladder/tally.py
+local EXACT_UP_TO, THINNING, FINGERPRINTS = 10000, 1000, 2 ^ 52  -- see ladder/ratings/distinct.py
 
 local function plus(packed, numbers)
   local format = '<' .. string.rep('d', #numbers)
@@ -13,46 +13,45 @@ local function plus(packed, numbers)
   return struct.pack(format, unpack(numbers))
 end
 
--- {SUM, hash, field, numbers...} adds to each of a field's sums.
+-- {SUM, hash, field, numbers} adds to each of a field's sums.
 local function sum(w)
-  redis.call('HSET', w[2], w[3], plus(redis.call('HGET', w[2], w[3]), {unpack(w, 4)}))
+  redis.call('HSET', w[2], w[3], plus(redis.call('HGET', w[2], w[3]), w[4]))
 end
 
--- {COUNT, hash, field, by} keeps a count that takes no room at zero.
-local function count(w)
-  if redis.call('HINCRBY', w[2], w[3], w[4]) == 0 then
-    redis.call('HDEL', w[2], w[3])
+local function count_distinct(games_key, games)
+  local found, size = 0, redis.call('SCARD', games_key)
+  for _, game in ipairs(games) do
+    local share = math.exp(math.min(0, EXACT_UP_TO - size) / THINNING)
+    if tonumber(game) < share * FINGERPRINTS and redis.call('SADD', games_key, game) == 1 then
+      found, size = found + 1 / share, size + 1
+    end
   end
+  return found
 end
 
--- Returns the score of the pair's other half, or leaves this one's for it to find.
-local function other_half(halves_key, pair, won, lost)
-  local other = redis.call('HGET', halves_key, pair)
-  if not other then
-    redis.call('HSET', halves_key, pair, struct.pack('<dd', won, lost))
-    return 0, 0
+local function count_variations(starts_key, starts)
+  local found = 0
+  for i = 1, #starts, 2 do
+    local first = redis.call('HGET', starts_key, starts[i])
+    if not first then
+      redis.call('HSET', starts_key, starts[i], starts[i + 1])
+    elseif first ~= starts[i + 1] then
+      found = found + 1
+    end
   end
-  redis.call('HDEL', halves_key, pair)
-  return struct.unpack('<dd', other)
+  return found
 end
 
--- {VOID, halves, pair} stands for a half that will have no result.
-local function void(w)
-  other_half(w[2], w[3], 0, 0)
-end
-
--- {TALLY, halves, pair, tallies, offsets, entries, first, second, Tally's wins to lost...}
+-- {TALLY, keys..., then a TallyIncrement}. A Tally's last two columns are counted here.
 local function tally(w)
-  local halves_key, pair, tallies_key, offsets_key, entries_key, first, second = unpack(w, 2, 8)
-  local won, lost = w[#w - 1], w[#w]
-  local other_won, other_lost = other_half(halves_key, pair, won, lost)
-  local added = {0, 0, unpack(w, 9)}
-  -- What the squares of the pair's totals gain by this half.
-  added[#added + 1] = won * (won + 2 * other_won)
-  added[#added + 1] = won * (lost + other_lost) + other_won * lost
-  added[#added + 1] = lost * (lost + 2 * other_lost)
+  local tallies_key, offsets_key, entries_key, games_key, starts_key = unpack(w, 2, 6)
+  local first, second, added, games, starts = unpack(w, 7)
+  if #games > 0 then
+    added[#added - 1] = count_distinct(games_key, games)
+    added[#added] = count_variations(starts_key, starts)
+  end
 
-  local both, size = first .. ' ' .. second, 8 * TALLY_COLUMNS
+  local both, size = first .. ' ' .. second, 8 * #added
   local offset = redis.call('HGET', offsets_key, both)
   if offset then
     local stored = redis.call('GETRANGE', tallies_key, offset, offset + size - 1)

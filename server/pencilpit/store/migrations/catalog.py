@@ -5,10 +5,11 @@ from collections.abc import Collection
 from pencilpit.store import keys
 from pencilpit.store.errors import CannotOpen
 from pencilpit.store.migrations.entered_versions import ENTERED_VERSIONS
+from pencilpit.store.migrations.ladder_groups import LADDER_GROUPS
 from pencilpit.store.migrations.match_indexes import MATCH_INDEXES
 from pencilpit.store.migrations.migration import Migration
 
-MIGRATIONS: list[Migration] = [MATCH_INDEXES, ENTERED_VERSIONS]
+MIGRATIONS: list[Migration] = [LADDER_GROUPS, MATCH_INDEXES, ENTERED_VERSIONS]
 
 _UPGRADE = "Upgrade pencilpit; nothing was changed."
 

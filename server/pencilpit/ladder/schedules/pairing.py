@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, TypeAlias
 
-from pencilpit.ladder.tally import ELO
+from pencilpit.ladder.ratings.tally import ELO
 
 Seats: TypeAlias = tuple[str, str]
 """Two entries in seat order."""
@@ -39,7 +39,7 @@ class Contender:
     started: int = 0
 
 
-class Plan(NamedTuple):
+class Pairings(NamedTuple):
     seconds: list[str]
     """The ids of owed pairs whose second match starts now."""
     pairs: list[tuple[Seats, int]]
@@ -65,7 +65,7 @@ class Pairer:
         now: float,
         allowance: float = math.inf,
         lead: float = math.inf,
-    ) -> Plan:
+    ) -> Pairings:
         """Fill the free slots, starting at most `allowance` matches.
 
         Two that have each started `lead` more than the hindmost do not meet.
@@ -87,7 +87,7 @@ class Pairer:
             pairs.append(((a.entry, b.entry), table.book(a, b)))
             waiting = [c for c in waiting if table.has_room(c)]
         self._excess = table.excess()
-        return Plan(seconds, pairs, table.held)
+        return Pairings(seconds, pairs, table.held)
 
     def _choose(self, one: Contender, others: list[Contender]) -> Contender:
         return self._rng.choices(others, [_information_gain(one, other) for other in others])[0]
@@ -175,7 +175,7 @@ class _Table:
     def excess(self) -> dict[Seats, float]:
         """By how much each share that is in use exceeds half of its entry's slots."""
         return {
-            share: min(taken / c.concurrency, 1) - 0.5
+            share: min(taken / max(c.concurrency, 1), 1) - 0.5
             for share, taken in self._taken.items()
             if taken and self._has_a_choice(c := self._contenders[share[0]], share)
         }

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pencilpit.ladder.tally import ELO, Z_95, Tally
+from pencilpit.ladder.ratings.tally import ELO, Z_95, Tally
 
 Floats: TypeAlias = NDArray[np.float64]
 Tallies: TypeAlias = NDArray[np.void]

@@ -28,8 +28,8 @@ def score(payoff: float, opposing: float) -> Score:
 class Tally(NamedTuple):
     """All results between two entries, from the side of the first. It is stored as doubles.
 
-    The last three sums take a pair of matches as one observation, since its halves are not
-    independent. A match whose other half has no result is an observation by itself.
+    The three sums of products of `won` and `lost` take a group as one observation, since its
+    matches are not independent. The last three count a group's games once it is complete.
     """
 
     first: float
@@ -45,6 +45,26 @@ class Tally(NamedTuple):
     won_squared: float = 0
     won_by_lost: float = 0
     lost_squared: float = 0
+    compared: float = 0
+    """Games that have been compared with those of earlier groups."""
+    distinct: float = 0
+    """How many of them were new."""
+    variations: float = 0
+    """In a tiny game, the matches that went otherwise than the first from the same start."""
+
+    @property
+    def matches(self) -> int:
+        return round(self.wins + self.draws + self.losses)
+
+    @property
+    def evidence(self) -> float:
+        """The share of the results that is not mere repetition.
+
+        Bots that vary their play in a tiny game cannot help meeting the same games again.
+        """
+        if self.variations or not self.compared:
+            return 1.0
+        return min(1.0, self.distinct / self.compared)
 
 
 class Pairs(NamedTuple):
@@ -56,6 +76,10 @@ class Pairs(NamedTuple):
     won_squared: float = 0
     won_by_lost: float = 0
     lost_squared: float = 0
+
+    def scaled(self, share: float) -> "Pairs":
+        """As if there were that much fewer, which went the same ways."""
+        return Pairs(*(each * share for each in self))
 
     def plus(self, won: float, lost: float) -> "Pairs":
         return Pairs(

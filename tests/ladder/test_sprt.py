@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from pencilpit.ladder.sequential import decide, difference
-from pencilpit.ladder.tally import Pairs
+from pencilpit.ladder.ratings.sprt import decide, difference
+from pencilpit.ladder.ratings.tally import Pairs
 from tests.ladder.simulation import STYLES, add_pair, duel, pair
 
 MARGIN = 60  # A duel's length goes with the inverse square of its margin.

@@ -1,13 +1,15 @@
 """A ladder's table and its head-to-head records, worked out from its tallies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from pencilpit.ladder.model import Counts, Entry
-from pencilpit.ladder.ratings import TALLY, fit
+from pencilpit.ladder.ratings.bradley_terry import TALLY, Tallies, fit
+from pencilpit.ladder.ratings.tally import Tally
+from pencilpit.ladder.schedules.pairing import Contender
 
 
 class Outcomes(Struct, frozen=True):
@@ -31,6 +33,7 @@ class Standing(Struct, frozen=True):
     rating: float
     half_width: float
     outcomes: Outcomes
+    distinct: int
     counts: Counts
 
 
@@ -46,12 +49,14 @@ class Standings:
     def __init__(
         self, entries: Sequence[Entry], counts: Mapping[str, Counts], tallies: bytes, anchor: str
     ) -> None:
-        self._tallies = found = np.frombuffer(tallies, TALLY)
+        found = np.frombuffer(tallies, TALLY)
+        # A tally is empty if its only results were those of a group that was then dropped.
+        self._tallies = found = found[found["wins"] + found["draws"] + found["losses"] > 0]
         self._first, self._second = found["first"].astype(np.intp), found["second"].astype(np.intp)
         size = len(entries)
         # Of a house bot's versions, the newest that has played is the anchor.
         anchors = [e.number for e in entries if e.player == anchor and e.key in counts]
-        rating, half_width = fit(size, found, max(anchors, default=None))
+        rating, half_width = fit(size, without_repeats(found), max(anchors, default=None))
 
         def totals(as_first: str, as_second: str) -> list[float]:
             total = np.bincount(self._first, found[as_first], size)
@@ -59,6 +64,7 @@ class Standings:
 
         wins, draws = totals("wins", "losses"), totals("draws", "draws")
         losses, payoff = totals("losses", "wins"), totals("first_payoff", "second_payoff")
+        distinct = totals("distinct", "distinct")
         order = np.argsort(-rating.round(6), kind="stable")
         self._place = np.argsort(order)
         self.rows = [
@@ -68,12 +74,19 @@ class Standings:
                 float(rating[n]),
                 float(half_width[n]),
                 Outcomes(int(wins[n]), int(draws[n]), int(losses[n]), payoff[n]),
+                round(min(distinct[n], wins[n] + draws[n] + losses[n])),
                 counts.get(entries[n].key, Counts()),
             )
             for rank, n in enumerate(order.tolist(), 1)
         ]
         """Best first."""
         self.by_key = {row.entry.key: row for row in self.rows}
+
+    def inform(self, contenders: Iterable[Contender]) -> None:
+        """Give contenders their ratings, for pairing."""
+        for contender in contenders:
+            if row := self.by_key.get(contender.entry):
+                contender.rating, contender.half_width = row.rating, row.half_width
 
     def meetings(
         self, entries: Sequence[Standing], opponents: Sequence[Standing], skip: int, most: int
@@ -97,6 +110,18 @@ class Standings:
         if second:
             return Outcomes(losses, draws, wins, float(tally["second_payoff"]))
         return Outcomes(wins, draws, losses, float(tally["first_payoff"]))
+
+
+def without_repeats(tallies: Tallies) -> Tallies:
+    """Each tally shrunk to its `Tally.evidence`, so that it keeps its proportions."""
+    repeating = (tallies["variations"] == 0) & (tallies["distinct"] < tallies["compared"])
+    if not repeating.any():
+        return tallies
+    shrunk = tallies.copy()
+    share = tallies["distinct"][repeating] / tallies["compared"][repeating]
+    for column in Tally._fields[Tally._fields.index("wins") :]:
+        shrunk[column][repeating] *= share
+    return shrunk
 
 
 def _mask(rows: Sequence[Standing], size: int) -> NDArray[np.bool_]:

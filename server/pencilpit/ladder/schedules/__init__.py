@@ -1,0 +1,13 @@
+"""Who plays whom, and when a contest is over. Each kind of contest is a `Schedule`."""
+
+from random import Random
+
+from pencilpit.ladder.fixture import FixtureMaker
+from pencilpit.ladder.schedules.duel import DuelSchedule
+from pencilpit.ladder.schedules.ladder import LadderSchedule
+from pencilpit.ladder.schedules.schedule import Schedule
+
+
+def schedule_for(maker: FixtureMaker, rng: Random) -> Schedule:
+    """The schedule of the maker's ladder. `rng` chooses opponents."""
+    return (DuelSchedule if maker.ladder.duel else LadderSchedule)(maker, rng)

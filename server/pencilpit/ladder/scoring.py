@@ -1,0 +1,148 @@
+"""What an ended match is worth to a ladder. docs/ratings.md gives the reasons."""
+
+import math
+from functools import lru_cache
+from random import Random
+from statistics import median
+from typing import NamedTuple
+
+from msgspec import msgpack
+
+from pencilpit.game.interface import AnyGame, Turn
+from pencilpit.game.plugin import Plugin
+from pencilpit.ladder.groups import Result
+from pencilpit.ladder.model import Counts
+from pencilpit.ladder.ratings.distinct import fingerprint
+from pencilpit.match.guard import GameError, guarded
+from pencilpit.match.model import Match
+
+_TINY = 1_000_000
+"""The most games in a tiny one. Tic-tac-toe has a quarter of that."""
+_PLAYOUTS = 9
+_MOST_STEPS = 100
+
+_encode = msgpack.Encoder().encode
+
+
+class Scale(NamedTuple):
+    """How a game's payoffs are rated."""
+
+    by_order: bool = False
+    bounds: tuple[float, float] | None = None
+
+
+def summarise(match: Match, plugin: Plugin) -> Result:
+    setup, ending, seats = match.setup, match.ending, len(match.players)
+    assert ending is not None and setup.pairing is not None
+    conduct = tuple([_conduct(match, seat) for seat in range(seats)])
+    deadline = match.began + setup.clock.move_ms + setup.clock.bank_ms
+    if ending.payoffs is None:
+        return Result(setup.id, setup.pairing.group, conduct=conduct, first_deadline=deadline)
+    log = match.log.read()
+    # Seat by seat, since simultaneous moves are logged in the order of their arrival.
+    moves = [b"\n".join([each.move for each in log if each.seat == seat]) for seat in range(seats)]
+    game, start = fingerprint(_encode((moves, ending.payoffs, ending.views))), 0
+    mishap = any(each.fault or each.reason == "timeout" for each in match.forfeits)
+    if not mishap and is_tiny(plugin, setup.options, seats):
+        opening = [bytes(each.move) for each in log[: setup.opening]]
+        start = fingerprint(_encode((match.players, setup.pairing.versions, opening)))
+    rated = rated_payoffs(match, scale_of(plugin, setup.options, seats))
+    return Result(
+        setup.id, setup.pairing.group, ending.payoffs, rated, game, start, conduct, deadline
+    )
+
+
+def rated_payoffs(match: Match, scale: Scale) -> tuple[float, ...]:
+    """Payoffs under which no seat could have done better by the default forfeit."""
+    assert match.ending is not None and match.ending.payoffs is not None
+    payoffs = match.ending.payoffs
+    if scale.by_order:
+        # A default forfeit pays its seat the least already.
+        return tuple(float(sum((own > p) - (own < p) for p in payoffs)) for own in payoffs)
+    if scale.bounds is None:
+        return payoffs
+    least, most = scale.bounds
+    if match.ending.by_default:
+        seats = range(len(payoffs))
+        payoffs = tuple(least if match.has_forfeited(seat) else most for seat in seats)
+    # A draw has a fixed weight, and in a narrower range a loss would cost less than one.
+    stretch = max(1, 1 / (most - least))
+    return tuple(min(max(each, least), most) * stretch for each in payoffs)
+
+
+@lru_cache(maxsize=256)
+def scale_of(plugin: Plugin, options: bytes, seats: int) -> Scale:
+    try:
+        if plugin.defines("payoff_range") and (bounds := _bounds(plugin, options, seats)):
+            return Scale(bounds=bounds)
+        own_rule = plugin.defines("forfeit") and _rules_every_forfeit(plugin, options, seats)
+    except GameError:
+        own_rule = False
+    return Scale(by_order=not own_rule)
+
+
+@lru_cache(maxsize=256)
+def is_tiny(plugin: Plugin, options: bytes, seats: int) -> bool:
+    """Whether even bots that play at random soon meet the same games again."""
+    try:
+        sizes = [_size(plugin, options, seats, Random(each)) for each in range(_PLAYOUTS)]
+    except GameError:
+        return False
+    return median(sizes) <= _TINY
+
+
+def _conduct(match: Match, seat: int) -> tuple[int, ...]:
+    timer, clock = match.timers[seat], match.setup.clock
+    forfeit = next((each for each in match.forfeits if each.seat == seat), None)
+    reason = forfeit and ("fault" if forfeit.fault else forfeit.reason)
+    counts = Counts(
+        ended=1,
+        timeouts=reason == "timeout",
+        no_shows=reason == "no_show",
+        moves=timer.moves,
+        move_ms=timer.spent_ms,
+        lost_on_time_ms=clock.move_ms + clock.bank_ms if reason == "timeout" else 0,
+        resignations=reason == "resigned",
+        faults=reason == "fault",
+    )
+    return tuple(map(int, counts))
+
+
+@guarded
+def _bounds(plugin: Plugin, options: bytes, seats: int) -> tuple[float, float] | None:
+    if (declared := plugin.decode_options(options).payoff_range(seats)) is None:
+        return None
+    least, most = map(float, declared)
+    return (least, most) if least < most and math.isfinite(most - least) else None
+
+
+@guarded
+def _rules_every_forfeit(plugin: Plugin, options: bytes, seats: int) -> bool:
+    """A game may define `forfeit`, and yet leave some positions to the default."""
+    game: AnyGame = plugin.decode_options(options)
+    rng = Random(0)
+    for _ in range(_PLAYOUTS):
+        state = game.start(seats, rng)
+        for _ in range(_MOST_STEPS):
+            if not isinstance(turn := game.status(state), Turn):
+                break
+            seat = turn.seats[0]
+            if game.forfeit(state, seat) is None:
+                return False
+            state = game.play(state, seat, game.sample(state, seat, rng), rng)
+    return True
+
+
+@guarded
+def _size(plugin: Plugin, options: bytes, seats: int, rng: Random) -> float:
+    """The product of the choices along one random game, which estimates how many games exist."""
+    game: AnyGame = plugin.decode_options(options)
+    state, size = game.start(seats, rng), 1
+    for _ in range(_MOST_STEPS):
+        if size > _TINY or not isinstance(turn := game.status(state), Turn):
+            break
+        if (legal := game.legal(state, turn.seats[0])) is None:
+            return math.inf
+        size *= len(legal)
+        state = game.play(state, turn.seats[0], rng.choice(legal), rng)
+    return size

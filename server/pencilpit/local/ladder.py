@@ -1,0 +1,172 @@
+"""A ladder in memory. It only adds up what the core tells it to, as Redis does for a server."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+from operator import add
+from random import Random, SystemRandom
+from struct import pack
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from pencilpit.game.plugin import Plugin
+from pencilpit.ladder.fixture import Fixture, FixtureMaker
+from pencilpit.ladder.groups import Group, Result
+from pencilpit.ladder.model import Counts, Entry, EntryState, Ladder, Progress
+from pencilpit.ladder.openings import Book
+from pencilpit.ladder.ratings import distinct
+from pencilpit.ladder.ratings.sprt import Sprt
+from pencilpit.ladder.ratings.tally import Tally
+from pencilpit.ladder.results import Increments, TallyIncrement
+from pencilpit.ladder.schedules import schedule_for
+from pencilpit.ladder.schedules.activity import active_entries, has_choice_of_opponents
+from pencilpit.ladder.schedules.duel import DuelSnapshot
+from pencilpit.ladder.schedules.schedule import LadderState, Plan
+
+if TYPE_CHECKING:
+    from pencilpit.ladder.ratings.standings import Standings
+
+_FIRST_FIT = 20
+_REFIT_GROWTH = 1.25
+"""Pairing gets new ratings whenever the results have grown by this factor."""
+
+
+class LocalLadder:
+    """With a seed, the same calls in the same order give the same fixtures, ids included.
+
+    `entries` are numbered from 0, in order.
+    """
+
+    def __init__(
+        self,
+        plugin: Plugin,
+        ladder: Ladder,
+        entries: Sequence[Entry],
+        book: Book = (),
+        seed: int | None = None,
+        same_deals: bool = False,
+    ) -> None:
+        self.ladder = ladder
+        self.progress = Progress(entries=len(entries))
+        self._plugin = plugin
+        self._entries = {entry.key: entry for entry in entries}
+        self._counts: dict[str, Counts] = {}
+        self._groups: dict[int, Group] = {}
+        self._tallies: dict[tuple[str, str], Tally] = {}
+        self._games = defaultdict[tuple[str, str], set[int]](set)
+        self._first_games: dict[int, int] = {}
+        self._sprt = Sprt()
+        self._fitted: Standings | None = None
+        self._refit_at = float(_FIRST_FIT)
+        rng = Random(seed)
+        ids = map(f"{rng.getrandbits(32):08x}{{:010x}}".format, count())
+        maker = FixtureMaker(plugin, ladder, ids.__next__, SystemRandom(), book, seed, same_deals)
+        self._schedule = schedule_for(maker, rng)
+
+    def next(self) -> list[Fixture]:
+        """The fixtures that may start now, within each entry's concurrency."""
+        if self.progress.closed:
+            self._settle()
+            return []
+        # Thinking times are left out, as they differ from run to run.
+        present = [
+            EntryState(entry, Counts(self._counts.get(key, Counts()).started))
+            for key, entry in self._entries.items()
+        ]
+        active = active_entries(self.ladder, present, 0, 0, 0).contenders
+        if has_choice_of_opponents(active.values()):
+            if self.progress.ended >= self._refit_at:
+                self._fitted, self._refit_at = self.standings(), self.progress.ended * _REFIT_GROWTH
+            if self._fitted is not None:
+                self._fitted.inform(active.values())
+        plan = self._schedule.next(self._state(), list(active.values()), 0)
+        self._carry_out(plan)
+        return plan.fixtures
+
+    def count(self, result: Result) -> None:
+        increments = Increments()
+        increments.count(self._groups[result.group], result)
+        self._add(increments)
+
+    def withdraw(self, entry: str) -> None:
+        """Start no more of its matches. Those that are running must still be counted."""
+        self._entries[entry] = replace(self._entries[entry], entered=False)
+
+    def abort(self) -> list[str]:
+        """End now, dropping incomplete groups whole.
+
+        Returns the ids of the matches whose results no longer count: `annul` their records. Those
+        that are running count as aborted, and must not be passed to `count`.
+        """
+        self._settle()
+        if self.progress.status == "finished":
+            return []
+        undecided = self.ladder.duel is not None and self._sprt.verdict is None
+        self.progress = replace(
+            self.progress, closed=True, called_off=undecided, aborted_by_owner=True
+        )
+        increments, annulled = Increments(), []
+        for group in self._groups.values():
+            if not group.is_complete:
+                annulled += increments.annul(group)
+                for match in (slot for slot in group.slots if isinstance(slot, str)):
+                    increments.count_lost(group, match)
+        self._add(increments)
+        self._settle()
+        return annulled
+
+    def standings(self) -> "Standings":
+        from pencilpit.ladder.ratings.standings import Standings  # numpy is slow to import.
+
+        tallies = b"".join(pack(f"<{len(each)}d", *each) for each in self._tallies.values())
+        return Standings(list(self._entries.values()), self._counts, tallies, self._plugin.anchor)
+
+    def duel_state(self) -> DuelSnapshot:
+        self._settle()
+        entries = list(self._entries.values())
+        return DuelSnapshot(self.ladder, self.progress, entries, self._sprt, self._state().tally)
+
+    def _state(self) -> LadderState:
+        tally = next(iter(self._tallies.values()), Tally(0, 0))
+        excused = frozenset(each.player for each in self._entries.values() if not each.entered)
+        return LadderState(self.progress, self._groups, self._sprt, tally, excused)
+
+    def _settle(self) -> None:
+        if self.progress.closed:
+            self._carry_out(self._schedule.settle(self._state()))
+
+    def _carry_out(self, plan: Plan) -> None:
+        self._add(plan.increments)
+        self._sprt = plan.sprt or self._sprt
+        if plan.closes:
+            self.progress = replace(self.progress, closed=True)
+
+    def _add(self, increments: Increments) -> None:
+        progress = self.progress
+        self.progress = replace(
+            progress,
+            groups=progress.groups + increments.new_groups,
+            started=progress.started + increments.started,
+            ended=progress.ended + increments.ended,
+            aborted=progress.aborted + increments.aborted,
+        )
+        for number, group in increments.groups.items():
+            if group is None:
+                self._groups.pop(number, None)
+            else:
+                self._groups[number] = group
+        for entry, counts in increments.counts.items():
+            self._counts[entry] = Counts(*map(add, self._counts.get(entry, Counts()), counts))
+        for tally in increments.tallies:
+            self._add_tally(tally)
+
+    def _add_tally(self, added: TallyIncrement) -> None:
+        both = added.first, added.second
+        old = self._tallies.get(both) or Tally(*(self._entries[each].number for each in both))
+        *sums, new_games, variations = map(add, old, added.sums)
+        for game in added.games:
+            new_games += distinct.add(self._games[both], game)
+        for start, game in added.starts:
+            variations += self._first_games.setdefault(start, game) != game
+        self._tallies[both] = Tally._make([*sums, new_games, variations])

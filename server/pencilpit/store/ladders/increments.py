@@ -1,0 +1,63 @@
+"""A ladder's increments, as a commit."""
+
+from msgspec import msgpack
+
+from pencilpit.ladder.groups import Group
+from pencilpit.ladder.results import Increments, TallyIncrement
+from pencilpit.store.commit import Commit, Write, blob
+from pencilpit.store.game import GameStore
+from pencilpit.store.keys import LadderKeys
+from pencilpit.store.ladders.topics import pairing_topic, progress_topic
+
+_encode = msgpack.Encoder().encode
+_decode = msgpack.Decoder(Group).decode
+
+
+def encode_group(group: Group) -> bytes:
+    return b"%d %b" % (group.revision, _encode(group))
+
+
+def decode_group(stored: bytes) -> Group:
+    return _decode(stored.partition(b" ")[2])
+
+
+def adding(store: GameStore, ladder: str, increments: Increments) -> Commit:
+    keys, commit = store.keys.ladder(ladder), Commit()
+    writes = commit.writes
+    for number, revision in increments.read.items():
+        commit.checks.append(("revision", keys.groups, f"{number}", f"{revision} "))
+    for number, group in increments.groups.items():
+        if group is None:
+            writes.append(("HDEL", keys.groups, f"{number}"))
+        else:
+            writes.append(("HSET", keys.groups, f"{number}", blob(encode_group(group))))
+    for name, number in (
+        ("groups", increments.new_groups),
+        ("started", increments.started),
+        ("ended", increments.ended),
+        ("aborted", increments.aborted),
+    ):
+        if number:
+            writes.append(("HINCRBY", keys.progress, name, f"{number}"))
+    writes += [("SUM", keys.counts, entry, counts) for entry, counts in increments.counts.items()]
+    cleared = set()
+    for entry, struck in increments.strikes:
+        if struck is not None:
+            cleared.discard(entry)
+            writes.append(("HINCRBY", keys.strikes, entry, "1"))
+            writes.append(("HSET", keys.struck, entry, f"{struck}"))
+        elif entry not in cleared:
+            cleared.add(entry)
+            writes.append(("HDEL", keys.strikes, entry))
+    writes += [_tallying(keys, tally) for tally in increments.tallies]
+    if increments.ended or increments.aborted:
+        commit.wakes += [progress_topic(ladder), pairing_topic(ladder)]
+    return commit
+
+
+def _tallying(keys: LadderKeys, tally: TallyIncrement) -> Write:
+    games = keys.games(f"{tally.first} {tally.second}")
+    # As text, since Lua would write a number back with too few digits.
+    seen = [f"{game}" for game in tally.games], [f"{n}" for pair in tally.starts for n in pair]
+    where = keys.tallies, keys.offsets, keys.entries, games, keys.starts
+    return ("TALLY", *where, tally.first, tally.second, tally.sums, *seen)
