@@ -9,6 +9,7 @@ RULE = (
 # Each is a command with enough arguments for Redis to judge it.
 FOR_SCRIPTS = (
     "APPEND key _",
+    "COPY key key",
     "DEL key",
     "EXISTS key",
     "EXPIRE key _",
@@ -34,11 +35,13 @@ FOR_SCRIPTS = (
     "RPOP key",
     "RPUSH key _",
     "SADD key _",
+    "SCARD key",
     "SET key _",
     "SETRANGE key _ _",
     "SMEMBERS key",
     "SREM key _",
     "TIME",
+    "UNLINK key",
     "ZADD key _ _",
     "ZCARD key",
     "ZRANGE key _ _",
@@ -49,7 +52,14 @@ FOR_SCRIPTS = (
 )
 """All that play needs. A script that writes checks these first, as Lua does not roll back."""
 
-_FOR_OPENING = ("HKEYS key", "PEXPIRE key _", "PUBSUB SHARDCHANNELS", "SCAN _", "SETNX key _")
+_FOR_OPENING = (
+    "HKEYS key",
+    "PEXPIRE key _",
+    "PUBSUB SHARDCHANNELS",
+    "SCAN _",
+    "SETNX key _",
+    "SRANDMEMBER key",
+)
 FOR_STARTING = (*FOR_SCRIPTS, *_FOR_OPENING, "EVAL _ 0", "EVALSHA _ 0", "PING")
 FOR_A_CLUSTER = ("ASKING", "CLUSTER SLOTS", "COMMAND")
 

@@ -1,7 +1,7 @@
 """Opening and reading ladders."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
 from random import SystemRandom
 from typing import Any, TypeVar
@@ -22,15 +22,13 @@ from pencilpit.ladder.model import (
 )
 from pencilpit.ladder.openings import Book, checked_openings
 from pencilpit.match.clock import Clock
-from pencilpit.match.filters import MatchFilter
-from pencilpit.match.model import Match
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.invitations import Invitations
 from pencilpit.service.long_poll import LongPoll
 from pencilpit.service.players import is_house
 from pencilpit.service.settings import Settings
 from pencilpit.service.setups import Setups
-from pencilpit.store import limits, lists
+from pencilpit.store import limits
 from pencilpit.store.commit import Commit
 from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import reading, writing
@@ -39,7 +37,6 @@ from pencilpit.store.ladders.topics import progress_topic
 T = TypeVar("T")
 
 _RETRY_AT_LIMIT_SECONDS = 60
-_RECORDS_A_PAGE = 100
 _MOST_KNOWN = 4096
 _NAME = re.compile(r"[\w-]{1,32}", re.ASCII)
 
@@ -180,15 +177,6 @@ class Ladders:
                 watch.clear()
                 found = await read()
         return found
-
-    async def ended(self, wanted: MatchFilter) -> AsyncIterator[list[Match]]:
-        """Newest first, a few at a time."""
-        before = None
-        while True:
-            matches, before = await lists.find(self._store, wanted, before, _RECORDS_A_PAGE)
-            yield [match for match in matches if match.ending]
-            if before is None:
-                return
 
     async def _read(self, names: Sequence[str]) -> list[tuple[Ladder, Progress]]:
         stored = zip(names, await reading.ladders(self._store, names), strict=True)
