@@ -5,11 +5,14 @@ import subprocess
 import sys
 import termios
 
+import msgspec
 import pytest
 from click.testing import CliRunner
 
+from pencilpit.api.shapes import rendering
 from pencilpit.cli.main import main
 from pencilpit_client import Client
+from tests.match.played import GHOST, GOMOKU, ghost_with_forfeits, gomoku_with_an_opening
 from tests.servers import PATIENCE, eventually, unique
 
 
@@ -106,6 +109,64 @@ def test_a_terminal_steps_by_key(server, author, codes):
             process.kill()
             os.close(ours)
             os.close(theirs)
+
+
+def saved(tmp_path, plugin, ended):
+    file = tmp_path / "saved.json"
+    file.write_bytes(msgspec.json.encode(rendering.record(plugin, ended)))
+    return str(file)
+
+
+@pytest.fixture
+def teller(tmp_path):
+    """A bot that notes the turns that it has been taken through."""
+    file = tmp_path / f"{unique('teller')}.py"
+    file.write_text(
+        "class Bot:\n"
+        "    seen = ()\n"
+        "    def play(self, match):\n"
+        "        self.seen += (f'seat {match.seat} step {match.step} turn {match.turn}',)\n"
+        "        match.note = ', '.join(self.seen)\n"
+        "        return match.legal_moves[0]\n"
+    )
+    return str(file)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "turn"),
+    [
+        (["--step", "0"], "seat 1 step 0 turn 0"),
+        (["--step", "0", "--seat", "1"], "seat 1 step 0 turn 0"),
+        (["--step", "0", "--seat", "0"], "seat 0 step 0 turn 0"),
+        (["--step", "1"], "seat 2 step 1 turn 0"),
+        (["--step", "1", "--seat", "2"], "seat 2 step 1 turn 0"),
+    ],
+)
+def test_a_bot_is_handed_a_turn_on_either_side_of_a_forfeit(
+    replay, teller, tmp_path, arguments, turn
+):
+    file = saved(tmp_path, GHOST, ghost_with_forfeits())
+    assert replay(file, "--bot", teller, *arguments).endswith(f"Note: {turn}\n")
+
+
+def test_a_bot_is_not_taken_through_the_opening(replay, teller, tmp_path):
+    file = saved(tmp_path, GOMOKU, gomoku_with_an_opening())
+    said = replay(file, "--bot", teller, "--step", "5", "--seat", "1")
+    assert said.endswith("Note: seat 1 step 3 turn 0, seat 1 step 5 turn 1\n")
+
+
+def test_forfeits_faults_and_notes_are_told_where_they_happened(replay, tmp_path):
+    file = saved(tmp_path, GHOST, ghost_with_forfeits())
+    first, second = replay(file).split("Step ")[1:]
+    assert "Then ada (seat 0): resigned after a bot's fault" in first
+    assert "Note: [bold]+0.3\N{REPLACEMENT CHARACTER}[2J" in second
+    assert "Note" not in replay(file, "--seat", "2")
+
+
+def test_an_opening_and_an_abort_are_told(replay, tmp_path):
+    drawn = replay(saved(tmp_path, GOMOKU, gomoku_with_an_opening()))
+    assert drawn.count("the opening played") == 3
+    assert "Aborted by its contest's owner" in drawn
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.web.odd_games import MARKUP
 from tests.web.visitors import button, expect_news, member, send, square, start
 
 
@@ -81,3 +82,30 @@ def test_a_move_made_while_the_server_is_down_is_played_when_it_is_back(visit, c
     expect(square(page, "row 1 column 1, O")).to_be_visible()
     expect(page.locator("#connection")).to_be_empty()
     expect(page.locator("#moves li")).to_have_count(2)
+
+
+def test_forfeits_show_among_the_moves_and_notes_as_text_once_it_is_over(visit, server, ada, bob):
+    cyd = server.player("cyd")
+    path = start("ghost", ada, bob, cyd)
+    ada.post(f"/v1{path}/resign?fault=true").raise_for_status()
+    body = {"turn": 0, "move": {"type": "add", "letter": "g"}, "note": MARKUP}
+    bob.post(f"/v1{path}/moves", json=body).raise_for_status()
+    page = visit(server, path)
+    said = [f"{ada.name} resigned after a bot\u2019s fault", f"{bob.name}: add g"]
+    expect(page.locator("#moves .said")).to_have_text(said)
+    assert "onerror" not in page.content()
+
+    cyd.post(f"/v1{path}/resign").raise_for_status()
+    expect(page.locator("#moves .said")).to_have_text([*said, f"{cyd.name} resigned"])
+    expect(page.locator("#moves .noted")).to_have_text(f"Note: {MARKUP}")
+    button(page, "First step").click()
+    expect(page.locator("#board").get_by_role("cell", name="out", exact=True)).to_have_count(1)
+
+
+def test_a_solo_resignation_is_a_loss(visit, closed_server):
+    ada = member(closed_server, "ada")
+    path = start("menu", ada)
+    ada.post(f"/v1{path}/resign").raise_for_status()
+    page = visit(closed_server, path, ada)
+    expect_news(page, "You lost. You resigned.")
+    expect(page.locator("#seats small")).to_have_text("Seat 0 · you · resigned")

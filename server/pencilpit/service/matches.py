@@ -1,13 +1,12 @@
 """Reading matches, and waiting for them to change."""
 
 from collections.abc import Awaitable, Callable
-from itertools import islice
 
 from pencilpit.match.filters import MatchFilter
 from pencilpit.match.model import Match
 from pencilpit.match.position import GameError
 from pencilpit.match.refusal import Refusal
-from pencilpit.match.replay import replay
+from pencilpit.match.replay import at_step
 from pencilpit.service.long_poll import LongPoll
 from pencilpit.service.referee import Referee, look, no_such_match
 from pencilpit.store import lists
@@ -59,8 +58,8 @@ class Matches:
             raise Refusal("match_not_over", detail)
         return match
 
-    def at_step(self, ended: Match, step: int) -> Match:
-        """An ended match as it was at this step. The last step has the result."""
+    def at_step(self, ended: Match, step: int, turn_of: int | None = None) -> Match:
+        """An ended match as it was at this step, if the rules are still the same."""
         plugin, setup = self._store.plugin, ended.setup
         if step > ended.step:
             raise Refusal("not_found", f"Match {setup.id} ended at step {ended.step}, not {step}")
@@ -68,6 +67,6 @@ class Matches:
         if setup.game_version != plugin.version:
             raise Refusal("rules_changed", f"{changed}; only its end and its record can be shown")
         try:
-            return next(islice(replay(ended, plugin), step, None))
+            return at_step(ended, plugin, step, turn_of)
         except GameError as error:
             raise Refusal("rules_changed", f"{changed}, and does not replay: {error}") from None

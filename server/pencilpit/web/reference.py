@@ -63,7 +63,7 @@ def reference(plugin: Plugin | None) -> Reference:
 def _entry(method: str, path: str, operation: Schema, components: Schema) -> Entry:
     named = components["schemas"]
     (status, success), *errors = operation["responses"].items()
-    ((media_type, reply),) = success["content"].items()
+    (media_type, reply), *_ = success["content"].items()
     body, example = None, ""
     if "requestBody" in operation:
         content = operation["requestBody"]["content"]["application/json"]

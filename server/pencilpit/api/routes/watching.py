@@ -16,7 +16,6 @@ from pencilpit.api.shapes.fields import (
     GAME_PREFIX,
     Count,
     Offset,
-    Page,
     Paging,
     reference,
 )
@@ -34,8 +33,13 @@ class MatchQuery(Waiting, frozen=True):
         Annotated[int, Meta(ge=-1)] | None,
         Meta(description="`wait` ends as soon as `step` is above this. -1 waits for the start."),
     ] = None
-    at: Annotated[Count | None, Meta(description="Once over: the match at this step.")] = None
+    at: Annotated[
+        Count | None, Meta(description="Once over: the match at this step, after its forfeits.")
+    ] = None
     seat: Annotated[Count | None, Meta(description="Once over: as this seat saw it.")] = None
+    before_forfeit: Annotated[
+        bool, Meta(description="Once over: the seat's turn that a forfeit at this step took away.")
+    ] = False
     reveal: Annotated[
         bool, Meta(description="Once over: with every secret in the view, if the game can.")
     ] = False
@@ -79,7 +83,7 @@ async def get_match(call: Call, query: MatchQuery) -> wire.Match:
             return is_to_move(call.caller, match)
         return match.status == "playing" and match.step > query.after
 
-    if query.at is not None or query.seat is not None or query.reveal:
+    if query.at is not None or query.seat is not None or query.reveal or query.before_forfeit:
         match = await game.matches.ended(match_id)
         shown = _looking_back(call, match, query)
     else:
@@ -108,13 +112,13 @@ def _looking_back(call: Call, ended: Match, query: MatchQuery) -> wire.Match:
     if seat is not None and seat >= len(ended.players):
         raise Refusal("not_found", f"The seats are 0 to {len(ended.players) - 1}, not {seat}")
     step = ended.step if query.at is None else query.at
+    turn_of = seat if query.before_forfeit else None
     try:
-        if step == ended.step and not (query.reveal and all(ended.joined)):
+        if step == ended.step and not (all(ended.joined) and (query.reveal or turn_of is not None)):
             return rendering.seen_from(plugin, ended, seat, 0, query.legal)
-        then = call.game.matches.at_step(ended, step)
-        shown = rendering.seen_from(
-            plugin, ended if step == ended.step else then, seat, 0, query.legal
-        )
+        then = call.game.matches.at_step(ended, step, turn_of)
+        is_end = step == ended.step and turn_of not in then.to_move
+        shown = rendering.seen_from(plugin, ended if is_end else then, seat, 0, query.legal)
         if query.reveal and then.position and (revealed := then.position.revealed()):
             shown.view = Raw(revealed)
     except GameError as error:
@@ -153,23 +157,31 @@ async def list_legal_moves(call: Call, query: LegalQuery) -> LegalMoves:
 
 
 @operations.add("GET", MATCH + "/moves", errors=("not_found",))
-async def list_moves(call: Call, query: Paging) -> Page[wire.ListedMove]:
-    """List the moves so far, oldest first.
+async def list_moves(call: Call, query: Paging) -> wire.ListedMovePage:
+    """List the moves so far, oldest first, and the forfeits.
 
-    Until the match is over, another seat's move is shown only if the game says it is no secret.
+    Until the match is over, another seat's move is shown only if the game says it is no secret,
+    and its note not at all.
     """
     game = call.game
     match = await game.matches.get(call.path["id"])
-    seat, page = match.seat_of(call.caller), query.page(match.log.read())
+    seat, page = match.seat_of(call.caller), query.page(list(enumerate(match.log.read())))
     hides = partial(is_secret, game.plugin, match.setup.options, match_id=match.setup.id)
-    listed = [wire.ListedMove(each.seat, each.move, each.ms) for each in page.items]
+    listed = [
+        wire.ListedMove(each.seat, each.move, each.ms, step < match.setup.opening, each.note)
+        for step, each in page.items
+    ]
+    others = [each for each in listed if each.seat != seat] if match.ending is None else []
+    for each in others:
+        each.note = None
     try:
-        for each in listed:
-            if match.ending is None and each.seat != seat and hides(bytes(each.move)):
+        for each in others:
+            if hides(bytes(each.move)):
                 each.move = None
     except GameError as error:
         await game.referee.abort(match, error)
-    return Page(listed, page.next)
+    forfeits = [wire.Forfeit(f.seat, f.step, f.reason, f.fault) for f in match.forfeits]
+    return wire.ListedMovePage(listed, page.next, forfeits)
 
 
 @operations.add("GET", MATCH + "/record", errors=("not_found", "match_not_over"))

@@ -120,10 +120,22 @@ class PlayedMove(Struct, omit_defaults=True):
     note: _Note = None
 
 
-class ListedMove(Struct):
+class ListedMove(Struct, omit_defaults=True):
     seat: int
     move: Annotated[Any, nullable(GAME_PREFIX + "Move", "Null while it is a secret.")]
     ms: Annotated[int, Meta(description="How long it took.")]
+    opening: _Opening = False
+    note: _Note = None
+
+
+class ListedMovePage(Struct):
+    """Part of a match's list of moves."""
+
+    items: list[ListedMove]
+    next: Annotated[str | None, Meta(description="The `cursor` for the rest, or null at the end.")]
+    forfeits: Annotated[
+        list[Forfeit], Meta(description="All so far, on every page. Each came after `step` moves.")
+    ]
 
 
 class Record(Struct):

@@ -22,7 +22,7 @@ from pencilpit_client.bot import Bot
 from pencilpit_client.loading import load
 from pencilpit_client.messages import Decision, TurnRequest
 from pencilpit_client.runner import refused
-from pencilpit_client.shapes import Record
+from pencilpit_client.shapes import Forfeit, Record
 from pencilpit_client.source import find
 from pencilpit_client.transport import DEFAULT_URL
 
@@ -128,15 +128,23 @@ def _walk(record: Record, frames: Frames, seat: int | None) -> None:
 
 def _show(record: Record, frames: Frames, match: Match) -> None:
     heading = f"Step {match.step} of {len(record.moves)}"
-    if match.step:
-        played = record.moves[match.step - 1]
+    played = record.moves[match.step - 1] if match.step else None
+    if played is not None:
         is_seen = match.seat in (None, played.seat) or frames.is_public(played.move)
         what = _json(played.move) if is_seen else "a move"
-        heading += f": {_who(record, played.seat)} played {what}"
+        who = _who(record, played.seat)
+        did = f"the opening played {what} for {who}" if played.opening else f"{who} played {what}"
+        heading += f": {did}"
     else:
         seats = range(len(record.players))
         heading += f": {record.game}, {' against '.join(_who(record, each) for each in seats)}"
     tell(heading, "bold")
+    if played is not None and played.note and match.seat in (None, played.seat):
+        tell(f"Note: {' '.join(played.note.split())}")
+    if match.step < len(record.moves):
+        for each in record.result.forfeits:
+            if each.step == match.step:
+                tell(f"Then {_who(record, each.seat)}: {_forfeited(each)}", "bold")
     out.print(
         JSON(_json(match.view), ensure_ascii=True) if match.board is None else draw(match.board)
     )
@@ -147,23 +155,33 @@ def _show(record: Record, frames: Frames, match: Match) -> None:
 
 def _ending(record: Record) -> str:
     result = record.result
-    parts = [f"{_who(record, each.seat)}: {each.reason}" for each in result.forfeits]
+    parts = [f"{_who(record, each.seat)}: {_forfeited(each)}" for each in result.forfeits]
     if result.payoffs is None:
-        return "; ".join([f"Aborted: {result.reason}", *parts])
+        by_hand = "Aborted by its contest's owner or the server's operator"
+        aborted = by_hand if result.reason == "aborted" else f"Aborted: {result.reason}"
+        return "; ".join([aborted, *parts])
     payoffs = (
         f"{name} {payoff:+g}" for name, payoff in zip(record.players, result.payoffs, strict=False)
     )
     return "; ".join([f"Result: {', '.join(payoffs)}", *parts])
 
 
+def _forfeited(forfeit: Forfeit) -> str:
+    return f"{forfeit.reason} after a bot's fault" if forfeit.fault else forfeit.reason
+
+
 def _turn_at(record: Record, frames: Frames, step: int, seat: int | None) -> Match:
-    if not (to_move := frames.at(step, None).to_move):
+    if seat is None and step < len(record.moves):
+        seat = record.moves[step].seat
+    # At the last step, the turn that the match ended on.
+    lapsed = [each.seat for each in reversed(record.result.forfeits) if each.step == step]
+    seats = [*lapsed, *range(len(record.players))]
+    for each in seats if seat is None else [seat]:
+        if each in (match := frames.turn(step, each)).to_move:
+            return match
+    if not match.to_move:
         raise PencilpitError(f"The match is over at step {step}; give an earlier --step")
-    if seat is None:
-        seat = record.moves[step].seat if step < len(record.moves) else to_move[0]
-    if seat not in to_move:
-        raise PencilpitError(f"Seat {seat} is not to move at step {step}; seat {to_move[0]} is")
-    return frames.at(step, seat)
+    raise PencilpitError(f"Seat {seat} is not to move at step {step}; seat {match.to_move[0]} is")
 
 
 def _hand_over(record: Record, frames: Frames, match: Match, given: str, seed: int | None) -> None:
@@ -173,7 +191,8 @@ def _hand_over(record: Record, frames: Frames, match: Match, given: str, seed: i
     bot = Bot(play, frames.fetch, seed)
     # A class or a program may remember its earlier turns, so it is taken through them first.
     remembers = isinstance(play, type) or bool(source.command)
-    earlier = [step for step in range(match.step) if record.moves[step].seat == match.seat]
+    moves = enumerate(record.moves[: match.step])
+    earlier = [step for step, each in moves if each.seat == match.seat and not each.opening]
     turns = [frames.at(step, match.seat) for step in earlier if remembers]
     step, decision = _decide(bot, [*turns, match])
     if decision.fault is not None:
@@ -182,6 +201,8 @@ def _hand_over(record: Record, frames: Frames, match: Match, given: str, seed: i
     if (reason := frames.why_not(match, msgspec.json.decode(decision.move))) is not None:
         raise BotError(refused(decision.move, reason))
     tell(f"{given} plays {bytes(decision.move).decode()}")
+    if decision.note:
+        tell(f"Note: {decision.note}")
 
 
 def _decide(bot: Bot, matches: list[Match]) -> tuple[int, Decision]:

@@ -4,14 +4,18 @@ import random
 from typing import Any, Protocol
 
 import msgspec
+from msgspec import Raw
+from msgspec.structs import replace
 
-from pencilpit.game.interface import Turn
+from pencilpit.api.shapes.rendering import seen_from
+from pencilpit.api.shapes.restoring import replayable
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Unreadable
+from pencilpit.match import model
 from pencilpit.match.position import GameError, Position, draw_board
+from pencilpit.match.replay import at_step, replay
 from pencilpit_client import Client, Match, PencilpitError
-from pencilpit_client.legal import LONGEST_INLINE
-from pencilpit_client.shapes import MatchClock, Page, Record
+from pencilpit_client.shapes import Page, Record
 
 _decode = msgspec.json.decode
 
@@ -19,6 +23,9 @@ _decode = msgspec.json.decode
 class Frames(Protocol):
     def at(self, step: int, seat: int | None) -> Match:
         """As that seat saw it, with its board. With no seat, all secrets are shown."""
+
+    def turn(self, step: int, seat: int) -> Match:
+        """The same, but before any forfeit at that step that took away a turn of the seat's."""
 
     def fetch(self, match: Match, **query: int) -> Page[Any]:
         """Legal moves that did not come with the match."""
@@ -34,69 +41,39 @@ class LocalFrames:
     def __init__(self, record: Record, plugin: Plugin) -> None:
         self._record = record
         self._plugin = plugin
-        self._options = msgspec.json.encode(record.options)
         try:
-            self._positions = self._replay(bytes.fromhex(record.seed))
-        except (GameError, ValueError, IndexError) as error:
+            self._ended = replayable(record, plugin)
+            self._steps = list(replay(self._ended, plugin))
+        except GameError as error:
             raise PencilpitError(f"The record of {record.id} does not replay: {error}") from None
 
-    def _replay(self, seed: bytes) -> list[Position]:
-        record = self._record
-        position = Position.start(self._plugin, self._options, len(record.players), seed)
-        positions = [position]
-        for step, played in enumerate(record.moves):
-            for forfeit in record.result.forfeits:
-                if forfeit.step == step and isinstance(
-                    rest := position.forfeit(forfeit.seat), Position
-                ):
-                    position = rest
-            if played.seat not in _to_move(position):
-                raise ValueError(f"move {step + 1} is out of turn")
-            move = self._plugin.moves.read(played.move, f"$.moves[{step}].move")
-            after = position.play(played.seat, move, seed, step + 1)
-            if isinstance(after, str):
-                raise ValueError(f"move {step + 1} is illegal: {after}")
-            positions.append(position := after)
-        return positions
-
     def at(self, step: int, seat: int | None) -> Match:
-        record, position = self._record, self._positions[step]
-        view = (position.revealed() if seat is None else None) or position.view(seat)
-        to_move = _to_move(position)
-        is_due = seat is not None and seat in to_move
-        count, listed = position.legal(seat or 0, LONGEST_INLINE) if is_due else (0, b"[]")
-        turn = sum(played.seat == seat for played in record.moves[:step]) if is_due else None
-        move_ms, bank_ms = record.clock.move_ms, record.clock.bank_ms
-        banks = [bank_ms] * len(record.players)
-        for played in record.moves[:step]:
-            banks[played.seat] -= min(banks[played.seat], max(0, played.ms - move_ms))
-        return Match(
-            id=record.id,
-            game=record.game,
-            status="playing" if to_move else "finished",
-            players=record.players,
-            joined=[True] * len(record.players),
-            options=record.options,
-            step=step,
-            to_move=to_move,
-            seat=seat,
-            turn=turn,
-            view=_decode(view),
-            _listed=None if listed is None else _decode(listed),
-            legal_count=count,
-            clock=MatchClock(move_ms, bank_ms, [move_ms + bank for bank in banks]),
-            result=None if to_move else record.result,
-            created_at=record.created_at,
-            rated=record.rated,
-            ladder=record.ladder,
-            versions=record.versions,
-            pair=record.pair,
-            board=_decode(draw_board(self._plugin, self._options, view, seat)),
-        )
+        return self._seen_from(self._steps[step], seat)
+
+    def turn(self, step: int, seat: int) -> Match:
+        return self._seen_from(self._turn(step, seat), seat)
+
+    def _turn(self, step: int, seat: int) -> model.Match:
+        match = self._steps[step]
+        return match if seat in match.to_move else at_step(self._ended, self._plugin, step, seat)
+
+    def _position(self, turn: Match) -> Position:
+        assert turn.seat is not None
+        position = self._turn(turn.step, turn.seat).position
+        assert position is not None
+        return position
+
+    def _seen_from(self, match: model.Match, seat: int | None) -> Match:
+        record, shown = self._record, seen_from(self._plugin, match, seat, 0, True)
+        if seat is None and match.position and (revealed := match.position.revealed()):
+            shown.view = Raw(revealed)
+        shown.board = Raw(draw_board(self._plugin, match.setup.options, bytes(shown.view), seat))
+        decoded = _decode(msgspec.json.encode(shown), type=Match)
+        return replace(decoded, rated=record.rated, ladder=record.ladder, versions=record.versions)
 
     def fetch(self, match: Match, **query: int) -> Page[Any]:
         assert match.seat is not None
-        position = self._positions[match.step]
+        position = self._position(match)
         if "sample" in query:
             count, moves = position.legal_sample(match.seat, query["sample"], random.Random())
             return Page(_decode(moves), count=count)
@@ -105,14 +82,15 @@ class LocalFrames:
 
     def why_not(self, match: Match, move: Any) -> str | None:
         assert match.seat is not None
-        position = self._positions[match.step]
+        position = self._position(match)
         try:
             return position.game.why_not(position.state, match.seat, self._plugin.moves.read(move))
         except Unreadable as error:
             return str(error)
 
     def is_public(self, move: Any) -> bool:
-        return not self._positions[0].game.is_secret(self._plugin.moves.read(move))
+        game = self._plugin.decode_options(self._ended.setup.options)
+        return not game.is_secret(self._plugin.moves.read(move))
 
 
 class ServerFrames:
@@ -128,6 +106,9 @@ class ServerFrames:
             record.game, record.id, at=step, seat=seat, reveal=reveal, board=True
         )
 
+    def turn(self, step: int, seat: int) -> Match:
+        return self.at(step, seat)
+
     def fetch(self, match: Match, **query: int) -> Page[Any]:
         raise PencilpitError(f"Install {match.game} here to list so many moves of a past turn")
 
@@ -138,7 +119,3 @@ class ServerFrames:
 
     def is_public(self, move: Any) -> bool:
         return False
-
-
-def _to_move(position: Position) -> list[int]:
-    return list(position.status.seats) if isinstance(position.status, Turn) else []

@@ -39,17 +39,16 @@ export function create(path, body, token) {
   return request("POST", path, { body, token, headers: { "Idempotency-Key": key } });
 }
 
-/** The first `most` items of a list, and whether it has more. */
+/** The first `most` items of a list, with the other fields of the last page that was read. */
 export async function list(path, query, most, read = get) {
   const items = [];
-  let next = query.cursor ?? "";
-  while (next !== null && items.length < most) {
+  let page = { next: query.cursor ?? "" };
+  while (page.next !== null && items.length < most) {
     const limit = Math.min(most - items.length, 1000);
-    const page = await read(path, { ...query, cursor: next, limit });
+    page = await read(path, { ...query, cursor: page.next, limit });
     items.push(...page.items);
-    next = page.next;
   }
-  return { items, next };
+  return { ...page, items };
 }
 
 export async function request(method, path, options) {

@@ -40,9 +40,16 @@ export function optionTerms(options, usual) {
 
 export function winners({ result }) {
   const payoffs = result?.payoffs ?? [];
+  if (payoffs.length === 1 && result.forfeits.length) return [];
   const best = Math.max(...payoffs);
   const seats = payoffs.flatMap((payoff, seat) => (payoff === best ? [seat] : []));
   return seats.length === payoffs.length && seats.length > 1 ? [] : seats;
+}
+
+/** What a seat that forfeited did. */
+export function forfeited({ reason, fault }) {
+  if (fault) return "resigned after a bot’s fault";
+  return { timeout: "ran out of time", no_show: "never came" }[reason] ?? spaced(reason);
 }
 
 /** How a match ended. `you` is the reader's seat. */
@@ -50,15 +57,23 @@ export function outcome(match, you = null) {
   const { reason, payoffs, forfeits } = match.result;
   const name = (seat, index) => (seat !== you ? match.players[seat] : index ? "you" : "You");
   const names = (seats) => and(seats.map(name));
-  const lapsed = forfeits.filter((each) => each.reason === reason).map((each) => each.seat);
+  const causes = forfeits.filter((each) => each.reason === reason);
+  const lapsed = causes.map((each) => each.seat);
   if (!payoffs) {
     const absent = lapsed.length ? `${names(lapsed)} never came` : "Nobody came";
-    const why = { called_off: "Called off", no_show: absent, game_error: "The game broke down" };
+    const why = {
+      aborted: "Aborted by its contest’s owner or the server’s operator",
+      called_off: "Called off",
+      game_error: "The game broke down",
+      no_show: absent,
+    };
     return `${why[reason] ?? "Aborted"}.`;
   }
   const won = winners(match);
-  const verb = { resigned: "resigned", timeout: "ran out of time" }[reason];
-  const cause = verb && lapsed.length ? ` ${names(lapsed)} ${verb}.` : "";
-  if (payoffs.length === 1) return `Finished with a payoff of ${payoffs[0]}.${cause}`;
+  const fault = causes.every((each) => each.fault);
+  const cause = lapsed.length ? ` ${names(lapsed)} ${forfeited({ reason, fault })}.` : "";
+  if (payoffs.length === 1) {
+    return won.length ? `Finished with a payoff of ${payoffs[0]}.` : `${names([0])} lost.${cause}`;
+  }
   return `${won.length ? `${names(won)} won` : "A draw"}.${cause}`;
 }

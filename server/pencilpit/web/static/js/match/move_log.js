@@ -1,29 +1,33 @@
-// The list of moves. In a replay, each leads to the step that it made.
+// The list of moves and forfeits. In a replay, each move leads to the step that it made.
 
 import { getAsMe, list } from "../api.js";
 import { empty, fill, h, say, unseen } from "../dom.js";
+import { forfeited } from "../words.js";
 import { moveWords } from "./move_words.js";
 import { seatMark } from "./seats.js";
 
 export class MoveLog {
   #list = h("ol");
   #queue = Promise.resolve();
+  #steps = 0;
+  #forfeits = 0;
 
   constructor({ root, announcer, route, schema }) {
     Object.assign(this, { root, announcer, route, schema });
   }
 
-  /** Adds the moves that a running match has gained. */
+  /** Adds the moves and forfeits that a running match has gained. */
   catchUp(match) {
     return this.#inTurn(async () => {
-      const known = this.#list.children.length;
-      const moves = match.step > known ? await this.#read(known) : [];
-      this.#list.append(...moves.map((each, index) => this.#line(match, each, known + index + 1)));
+      // With more than two seats, one can drop out without a step being made.
+      const mayDrop = match.status === "playing" && match.players.length > 2;
+      const lines = match.step > this.#steps || mayDrop ? await this.#newLines(match) : [];
+      this.#list.append(...lines);
       this.#attach();
-      if (!moves.length) return;
+      if (!lines.length) return;
       this.root.scrollTop = this.root.scrollHeight;
-      const lines = [...this.#list.querySelectorAll(".said")].slice(known).slice(-3);
-      say(this.announcer, lines.map((line) => line.textContent).join(". "));
+      const said = lines.slice(-3).map((line) => line.querySelector(".said").textContent);
+      say(this.announcer, said.join(". "));
     });
   }
 
@@ -38,18 +42,19 @@ export class MoveLog {
           goTo(step);
         },
       });
-      const moves = await this.#read(0);
-      fill(this.#list, moves.map((each, i) => this.#line(match, each, i + 1, link(i + 1))));
+      this.#steps = this.#forfeits = 0;
+      fill(this.#list, await this.#newLines(match, link));
       this.#attach();
     });
   }
 
   mark(step, addressOf) {
-    this.#list.querySelectorAll("a").forEach((link, index) => {
+    const links = this.#list.querySelectorAll("a");
+    links.forEach((link, index) => {
       link.ariaCurrent = index + 1 === step ? "step" : null;
       link.href = addressOf(index + 1);
     });
-    const top = this.#list.children[step - 1]?.offsetTop ?? 0;
+    const top = links[step - 1]?.offsetTop ?? 0;
     const { scrollTop, clientHeight } = this.root;
     const isInView = top >= scrollTop && top < scrollTop + clientHeight - 32;
     if (!isInView) this.root.scrollTop = top - clientHeight / 2;
@@ -59,22 +64,43 @@ export class MoveLog {
     return (this.#queue = this.#queue.then(task, task));
   }
 
-  async #read(from) {
-    return (await list(this.route, { cursor: String(from) }, Infinity, getAsMe)).items;
+  async #newLines(match, link = () => null) {
+    const cursor = String(this.#steps);
+    const { items, forfeits } = await list(this.route, { cursor }, Infinity, getAsMe);
+    const lines = [];
+    const addForfeits = () => {
+      while (forfeits[this.#forfeits]?.step <= this.#steps) {
+        lines.push(forfeitLine(match, forfeits[this.#forfeits++]));
+      }
+    };
+    addForfeits();
+    for (const move of items) {
+      this.#steps += 1;
+      lines.push(this.#line(match, move, this.#steps, link(this.#steps)));
+      addForfeits();
+    }
+    return lines;
   }
 
   #attach() {
     fill(this.root, this.#list.children.length ? this.#list : empty("No moves yet."));
   }
 
-  #line(match, { seat, move, ms }, step, link = null) {
+  #line(match, { seat, move, ms, opening, note }, step, link) {
     const words = move === null ? h("i", null, "a secret move") : moveWords(move, this.schema);
+    const time = ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
     const content = [
       h("span", { class: "number" }, step),
       seatMark(seat),
       h("span", { class: "said" }, unseen(`${match.players[seat]}: `), words),
-      h("small", null, ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`),
+      h("small", null, opening ? "opening" : time),
     ];
-    return h("li", null, h(link ? "a" : "div", link, content));
+    const noted = note && h("p", { class: "noted" }, unseen("Note: "), note);
+    return h("li", null, h(link ? "a" : "div", link, content), noted || null);
   }
+}
+
+function forfeitLine(match, forfeit) {
+  const words = h("i", { class: "said" }, `${match.players[forfeit.seat]} ${forfeited(forfeit)}`);
+  return h("li", null, h("div", null, h("span", { class: "number" }), seatMark(forfeit.seat), words));
 }

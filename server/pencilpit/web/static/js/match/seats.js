@@ -4,10 +4,9 @@ import { isCutOff } from "../api.js";
 import { ink } from "../board/cell.js";
 import { h, refill, say, unseen } from "../dom.js";
 import { playerLink, versionTag } from "../links.js";
-import { signed, winners } from "../words.js";
+import { forfeited, signed, winners } from "../words.js";
 
 const LOW_MS = 10_000;
-const DROPPED = { resigned: "resigned", timeout: "out of time", no_show: "never came" };
 
 export class Seats {
   #root;
@@ -43,11 +42,12 @@ function line(match, seat) {
   const name = match.players[seat];
   const isToMove = match.to_move.includes(seat);
   const payoff = match.result?.payoffs?.[seat];
+  const forfeit = match.result?.forfeits.find((each) => each.seat === seat);
   const notes = [
     seat === match.seat && "you",
     match.status === "waiting" && name && (match.joined[seat] ? "ready" : "invited"),
     winners(match).includes(seat) && "won",
-    DROPPED[match.result?.forfeits.find((each) => each.seat === seat)?.reason],
+    forfeit && forfeited(forfeit),
   ];
   return h(
     "li",
