@@ -1,6 +1,7 @@
 """A game's JSON Schemas, made to say just what a `Reader` accepts."""
 
 import re
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -24,8 +25,9 @@ def game_schemas(plugin: Plugin, ref_template: str) -> tuple[dict[str, Schema], 
     return portable(roots), portable(named)
 
 
+@cache
 def standalone_schemas(plugin: Plugin) -> dict[str, Schema]:
-    """`options`, `move` and `view`, each with its own `$defs`."""
+    """`options`, `move` and `view`, each with its own `$defs`. Callers share the result."""
     template = "#/$defs/{name}"
     roots, named = game_schemas(plugin, template)
     schemas = {}

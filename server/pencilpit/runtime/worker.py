@@ -44,6 +44,7 @@ async def work(
     # Imported here, to spare the parent of several workers the time and the memory.
     from pencilpit.api.app import create_app
     from pencilpit.api.http.serving import serve_http
+    from pencilpit.runtime.warm_up import warmed_up
     from pencilpit.web.site import Site
 
     service = Service(
@@ -54,8 +55,9 @@ async def work(
     _collect_garbage_seldom()
     stopping = asyncio.ensure_future(stop.wait())
     stopping.add_done_callback(lambda _: service.stop())
-    with rule_time_limit(config.settings.max_rule_ms / 1000):
-        async with service.running():
+    rule_seconds = config.settings.max_rule_ms / 1000
+    with rule_time_limit(rule_seconds):
+        async with warmed_up(list(games.values()), site, rule_seconds), service.running():
             await serve_http(app, listener(), on_ready, stop)
 
 

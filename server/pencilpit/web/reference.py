@@ -1,6 +1,7 @@
 """The OpenAPI document of one game, laid out for the reference page."""
 
 import json
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
@@ -44,6 +45,7 @@ class Reference(Struct, frozen=True):
     schemas: dict[str, Schema]
 
 
+@cache
 def reference(plugin: Plugin | None) -> Reference:
     document = openapi.document([plugin] if plugin else [])
     components = document["components"]

@@ -54,6 +54,10 @@ class Renderer:
         # The order of a schema's fields is its author's.
         self._templates.policies["json.dumps_kwargs"] = {}
 
+    def compile(self) -> None:
+        for name in self._templates.list_templates():
+            self._templates.get_template(name)
+
     def reply(self, page: str, status: int = 200, **values: Any) -> Response[str]:
         html = self._templates.get_template(f"{page}.html").render(values)
         return Response(html, status_code=status, media_type=MediaType.HTML, headers=_HEADERS)

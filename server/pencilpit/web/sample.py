@@ -1,7 +1,9 @@
 """A few random moves of a game, to show what its board and its moves look like."""
 
 import logging
+from functools import cache
 from random import Random
+from time import perf_counter
 from typing import Any
 
 from msgspec import MsgspecError, Struct, json
@@ -9,22 +11,28 @@ from msgspec import MsgspecError, Struct, json
 from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.interface import Turn
 from pencilpit.game.plugin import Plugin
-from pencilpit.match.position import GameError, Position, draw_board
+from pencilpit.match.position import GameError, Position, draw_board, restore_move
 
 logger = logging.getLogger(__name__)
 
 _SEED = bytes(16)
-_MOST_STEPS = 40
+_MOST_STEPS = 120
+_LATEST_SHOWN = 20
+_MOST_SECONDS = 0.25
+"""Of play, not counting its slowest step, which may have loaded something."""
 _TRIES = 8
 
 
 class Sample(Struct, frozen=True):
     board: Any = None
-    """As seat 0 sees it, halfway through."""
+    """As seat 0 sees it, well into the match."""
     moves: tuple[Any, ...] = ()
     """A legal move of each type that came up."""
+    position: Position | None = None
+    """The one that the board shows."""
 
 
+@cache
 def sample(plugin: Plugin) -> Sample:
     try:
         return _play(plugin)
@@ -37,17 +45,22 @@ def _play(plugin: Plugin) -> Sample:
     options, rng = encode_sorted(plugin.default), Random(0)
     positions = [Position.start(plugin, options, plugin.seats[0], _SEED)]
     by_type: dict[str, Any] = {}
+    took: list[float] = []
     while isinstance(turn := positions[-1].status, Turn) and len(positions) <= _MOST_STEPS:
-        seat = turn.seats[0]
+        seat, began = turn.seats[0], perf_counter()
         drawn = json.decode(positions[-1].legal_sample(seat, _TRIES, rng)[1])
         if not drawn:
             break
         for move in drawn:
             by_type.setdefault(str(move.get("type")) if isinstance(move, dict) else "", move)
-        chosen = plugin.decode_move(json.encode(drawn[0]))
+        chosen = restore_move(plugin, json.encode(drawn[0]))
         after = positions[-1].play(seat, chosen, _SEED, len(positions))
         if isinstance(after, str):
             break
         positions.append(after)
-    board = draw_board(plugin, options, positions[len(positions) // 2].view(0), 0)
-    return Sample(json.decode(board), tuple(by_type.values()))
+        took.append(perf_counter() - began)
+        if sum(took) - max(took) > _MOST_SECONDS:
+            break
+    shown = positions[min(len(positions) // 2, _LATEST_SHOWN)]
+    board = draw_board(plugin, options, shown.view(0), 0)
+    return Sample(json.decode(board), tuple(by_type.values()), shown)

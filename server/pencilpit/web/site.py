@@ -1,9 +1,9 @@
 """Which page is at which address."""
 
 import json
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import cache
+from functools import partial
 from typing import Annotated, Any
 
 from litestar import HttpMethod, Response, route
@@ -30,9 +30,6 @@ class Site:
         self._service = service
         self._plugins = [game.plugin for game in service.games.values()]
         self._assets = Assets()
-        self._sample = cache(sample)
-        self._schemas = cache(standalone_schemas)
-        self._reference = cache(reference)
         self._renderer = Renderer(
             self._assets,
             games=self._plugins,
@@ -54,16 +51,21 @@ class Site:
         }
         return [route(path, http_method=_READ)(page) for path, page in pages.items()]
 
+    def preparations(self) -> list[Callable[[], object]]:
+        """Work that the first visitors would otherwise wait for. None of it calls a game's rules."""
+        references = [partial(reference, plugin) for plugin in self._plugins]
+        return [self._renderer.compile, *references]
+
     def missing(self, detail: str) -> Response[str]:
         return self._renderer.reply("missing", 404, detail=detail)
 
     async def _home(self) -> Response[str]:
-        boards = {plugin.name: self._sample(plugin).board for plugin in self._plugins}
+        boards = {plugin.name: sample(plugin).board for plugin in self._plugins}
         return self._renderer.reply("home", boards=boards)
 
     async def _game(self, game: str) -> Response[str]:
         plugin = self._find(game).plugin
-        schemas = self._schemas(plugin)
+        schemas = standalone_schemas(plugin)
         return self._renderer.reply(
             "game", game=plugin, options=schemas["options"], moves=self._example_moves(plugin)
         )
@@ -74,7 +76,7 @@ class Site:
     async def _match(self, game: str, match: str) -> Response[str]:
         found = self._find(game)
         await _confirm(found.matches.get(match))
-        moves = self._schemas(found.plugin)["move"]
+        moves = standalone_schemas(found.plugin)["move"]
         return self._renderer.reply("match", game=found.plugin, id=match, move_schema=moves)
 
     async def _ladder(self, game: str, ladder: str) -> Response[str]:
@@ -96,7 +98,7 @@ class Site:
         self, chosen: Annotated[str | None, Parameter(query="game")] = None
     ) -> Response[str]:
         plugin = self._find(chosen).plugin if chosen else next(iter(self._plugins), None)
-        return self._renderer.reply("docs", chosen=plugin, reference=self._reference(plugin))
+        return self._renderer.reply("docs", chosen=plugin, reference=reference(plugin))
 
     async def _asset(self, digest: str, name: str) -> Response[bytes]:
         if (reply := self._assets.reply(digest, name.lstrip("/"))) is None:
@@ -110,15 +112,15 @@ class Site:
 
     def _example_moves(self, plugin: Plugin) -> list[tuple[str, str]]:
         """Each type of move: what it does, and one as JSON."""
-        schema = self._schemas(plugin)["move"]
-        named, played = schema.get("$defs", {}), self._sample(plugin).moves
+        schema = standalone_schemas(plugin)["move"]
+        named, played = schema.get("$defs", {}), sample(plugin).moves
         by_type = {str(move.get("type")): move for move in played if isinstance(move, dict)}
         examples = []
         for kind in schema.get("anyOf", [schema]):
             kind = named[shapes.name_in(kind["$ref"])] if "$ref" in kind else kind
             move = shapes.example(kind, named)
             if isinstance(move, dict) and "type" in move:
-                move |= by_type.get(str(move["type"]), {})
+                move = move | by_type.get(str(move["type"]), {})
             elif played and "anyOf" not in schema:
                 move = played[0]
             examples.append((kind.get("description", ""), json.dumps(move, ensure_ascii=False)))

@@ -1,3 +1,4 @@
+from hashlib import sha256
 from importlib.resources import files
 from random import Random
 
@@ -6,6 +7,7 @@ from spylls.hunspell import Dictionary
 
 from pencilpit_games.ghost.rules import TOO_LONG, Ghost
 from pencilpit_games.ghost.words import safe_letters, words
+from scripts.ghost_words import expanded
 
 FILES = "/v1/games/ghost/files"
 
@@ -23,6 +25,12 @@ def test_short_words_names_and_misspellings_are_not(word):
 def test_the_spelling_checker_that_ships_the_dictionary_accepts_the_words_made_from_it():
     checker = Dictionary.from_files(str(files("spylls") / "hunspell" / "data" / "en" / "en_US"))
     assert [word for word in Random(0).sample(words(), 2000) if not checker.lookup(word)] == []
+
+
+def test_the_list_is_that_of_version_1_and_is_what_the_dictionary_gives():
+    digest = sha256("\n".join(words()).encode()).hexdigest()
+    assert digest == "dd1e1f2b0eef9b457a16250df0ed594b843d407e201c6f391a24a32c1a49bc72"
+    assert (Ghost.version, words()) == (1, expanded())
 
 
 def test_the_rules_page_is_right_about_the_list():

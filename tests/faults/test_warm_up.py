@@ -1,0 +1,20 @@
+"""A server loads what its games' rules need before its first request, whatever they do then."""
+
+from pathlib import Path
+
+from tests.api.play import refused
+from tests.servers import install_plugins
+
+
+def test_rules_are_warm_at_the_start_though_other_plugins_fail_or_loop(start_server, tmp_path):
+    plugin = Path(__file__).with_name("slow_to_load.py")
+    env = install_plugins(tmp_path / "plugins", slow_to_load=plugin)
+    server = start_server("--max-rule-ms", 100, env=env)
+    ada = server.player()
+    body = {"players": [ada.name, None], "options": {"tell": True}}
+    loaded = refused(ada.post("/v1/games/lazy/matches", json=body), 422, "invalid_setup")
+    assert "board ending forfeit is_secret legal play reveal start view why_not_setup" in loaded
+    assert server.public.get("/").status_code == 200
+    assert server.log.count("The endless plugin was stopped") == 1
+    assert "The failing plugin's page has no sample: SystemExit: no tables" in server.log
+    assert "Failed to" not in server.log
