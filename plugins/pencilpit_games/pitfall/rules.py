@@ -11,7 +11,7 @@ from msgspec.structs import force_setattr, replace
 
 from pencilpit import Board, Game, Over, Strategy, Turn
 from pencilpit_games.pitfall.board import draw
-from pencilpit_games.pitfall.bots.planner import planner
+from pencilpit_games.pitfall.bots.planner import Options, planner
 from pencilpit_games.pitfall.bots.racer import racer
 from pencilpit_games.pitfall.moves import (
     ACCEPT,
@@ -193,7 +193,8 @@ class Pitfall(Game[State, Move, View], frozen=True):
         return draw(view, seat, self.holes, status, moves)
 
     def bots(self) -> Mapping[str, Strategy[View, Move]]:
-        return {"racer": partial(racer, self.holes), "planner": partial(planner, self)}
+        options = Options(self.holes, self.max_turns, self.push_back)
+        return {"racer": partial(racer, self.holes), "planner": partial(planner, options)}
 
     @classmethod
     def rules(cls) -> str:

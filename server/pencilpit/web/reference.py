@@ -23,7 +23,7 @@ _CHAPTERS = {
 """By a word in the path. What has none of them is about games."""
 
 
-class Entry(Struct, frozen=True):
+class OperationEntry(Struct, frozen=True):
     anchor: str
     method: str
     path: str
@@ -41,7 +41,7 @@ class Entry(Struct, frozen=True):
 
 class Reference(Struct, frozen=True):
     introduction: str
-    chapters: dict[str, list[Entry]]
+    chapters: dict[str, list[OperationEntry]]
     schemas: dict[str, Schema]
 
 
@@ -49,7 +49,7 @@ class Reference(Struct, frozen=True):
 def reference(plugin: Plugin | None) -> Reference:
     document = openapi.document([plugin] if plugin else [])
     components = document["components"]
-    chapters: dict[str, list[Entry]] = {}
+    chapters: dict[str, list[OperationEntry]] = {}
     for path, item in document["paths"].items():
         words = path.removeprefix(f"/v1/games/{plugin.name}" if plugin else "").split("/")
         title = next((_CHAPTERS[word] for word in words if word in _CHAPTERS), "Games")
@@ -62,7 +62,7 @@ def reference(plugin: Plugin | None) -> Reference:
     return Reference(document["info"]["description"], chapters, schemas)
 
 
-def _entry(method: str, path: str, operation: Schema, components: Schema) -> Entry:
+def _entry(method: str, path: str, operation: Schema, components: Schema) -> OperationEntry:
     named = components["schemas"]
     (status, success), *errors = operation["responses"].items()
     (media_type, reply), *_ = success["content"].items()
@@ -72,7 +72,7 @@ def _entry(method: str, path: str, operation: Schema, components: Schema) -> Ent
         body = shapes.rows(named[shapes.name_in(content["schema"]["$ref"])])
         example = json.dumps(content.get("example") or shapes.example(content["schema"], named))
     summary, description = operation["summary"], operation["description"]
-    return Entry(
+    return OperationEntry(
         anchor=operation["operationId"],
         method=method.upper(),
         path=path,

@@ -13,7 +13,7 @@ from msgspec.json import decode
 
 from pencilpit import Over
 from pencilpit.game.encoding import encode_sorted
-from pencilpit.game.kit.position import Position, Setup
+from pencilpit.game.kit.position import GameSetup, TracedPosition
 from pencilpit.game.kit.setups import setups
 
 FOLDER = Path(__file__).parent
@@ -67,7 +67,7 @@ def _stored_version(path):
 
 def _play(setup, seed):
     """Bots make most moves, to reach the endings of real play. Chance reaches the odd corners."""
-    game, rng, position = setup.game, Random(seed), Position(setup, seed)
+    game, rng, position = setup.game, Random(seed), TracedPosition(setup, seed)
     bots = list(game.bots().values())
     while position.to_move:
         seat = rng.choice(position.to_move)
@@ -84,7 +84,7 @@ def _follow(plugin, position, line):
     if head == "start":
         given = decode(json)
         game = plugin.options.read(given["options"])
-        return Position(Setup(plugin, game, given["seats"]), given["seed"])
+        return TracedPosition(GameSetup(plugin, game, given["seats"]), given["seed"])
     move = plugin.moves.read(decode(json))
     if not position.allows(int(head), move):
         raise ValueError("the move is not allowed")

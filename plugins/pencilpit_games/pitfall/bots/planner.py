@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from operator import itemgetter
 from random import Random
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from pencilpit_games.pitfall.bots.outlook import Outlook
 from pencilpit_games.pitfall.bots.terrain import terrain_of
@@ -13,25 +13,30 @@ from pencilpit_games.pitfall.state import DOUBLE, NOTHING, SINGLE, TRIPLE, State
 from pencilpit_games.pitfall.steps import all_across, legal_steps, take_step
 from pencilpit_games.pitfall.view import View, known_state
 
-if TYPE_CHECKING:
-    from pencilpit_games.pitfall.rules import Pitfall
-
 _PROMISING = 3
 """This many first moves are tried with every second move; the rest, only with sharp ones."""
 _WORTH_OF_WAITING = 0.5
 """A call can still be made later, on better knowledge; so one made now must promise more."""
 
 
-def planner(game: "Pitfall", view: View, seat: int, rng: Random) -> Move:
+class Options(NamedTuple):
+    """The options of the match."""
+
+    holes: tuple[str, ...]
+    max_turns: int
+    push_back: bool
+
+
+def planner(options: Options, view: View, seat: int, rng: Random) -> Move:
     if view.phase == "hiding":
-        return terrain_of(game.holes, seat).hide(rng)
+        return terrain_of(options.holes, seat).hide(rng)
     state = known_state(view)
-    outlook = Outlook(game.holes, game.max_turns, view, seat)
+    outlook = Outlook(options.holes, options.max_turns, view, seat)
     if view.phase == "answering":
         chance = outlook.chance(state)
         return CHALLENGE if TRIPLE * chance - DOUBLE * (1 - chance) > -SINGLE else ACCEPT
 
-    plans = _plans(game, state, seat, outlook, rng)
+    plans = _plans(options, state, seat, outlook, rng)
     _, move, after = max(plans, key=itemgetter(0), default=(0.0, PASS, state))
     if state.may_call:
         chance = outlook.chance(after)
@@ -41,12 +46,12 @@ def planner(game: "Pitfall", view: View, seat: int, rng: Random) -> Move:
 
 
 def _plans(
-    game: "Pitfall", state: State, seat: int, outlook: Outlook, rng: Random
+    options: Options, state: State, seat: int, outlook: Outlook, rng: Random
 ) -> Iterator[tuple[float, Step, State]]:
     """Ways to finish the turn: the merit of each, its first step, and where it leads."""
 
     def take(before: State, step: Step) -> State:
-        return take_step(before, seat, step, game.holes, push_back=game.push_back)
+        return take_step(before, seat, step, options.holes, push_back=options.push_back)
 
     steps = legal_steps(state, seat)
     rng.shuffle(steps)

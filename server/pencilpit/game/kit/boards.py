@@ -11,7 +11,7 @@ from msgspec.json import Decoder, encode
 from pencilpit.game.board import Button, Buttons, Cell, Dot, Drawing, Field, Grid, Line, Part, Table
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.moves import check_offer
-from pencilpit.game.kit.position import Position, who
+from pencilpit.game.kit.position import TracedPosition, who
 from pencilpit.game.kit.probes import some
 from pencilpit.game.kit.states import read_view
 
@@ -20,7 +20,7 @@ _MOST_CLICKS = 64
 _decode_board = Decoder(list[Part] | None).decode
 
 
-def check_boards(position: Position, rng: Random) -> None:
+def check_boards(position: TracedPosition, rng: Random) -> None:
     game = position.game
     drawn: dict[bytes, list[Part]] = {}
     for viewer in position.viewers:
@@ -33,7 +33,7 @@ def check_boards(position: Position, rng: Random) -> None:
 
 
 def _draw(
-    position: Position, view: Any, viewer: int | None, drawn: dict[bytes, list[Part]]
+    position: TracedPosition, view: Any, viewer: int | None, drawn: dict[bytes, list[Part]]
 ) -> list[Part]:
     """As on a page, from the view as it was sent. `drawn` holds the boards found sound."""
     board = position.game.board(read_view(position.setup.plugin, view, "A view"), viewer)

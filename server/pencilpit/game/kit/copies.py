@@ -10,7 +10,7 @@ from typing import Any
 
 from pencilpit.game.kit.flaw import Doubt
 from pencilpit.game.kit.plain import Path, leaves, plain, spell
-from pencilpit.game.kit.position import Position
+from pencilpit.game.kit.position import TracedPosition
 
 _GLANCE = 5
 _PROOF = 48
@@ -18,7 +18,7 @@ _FEWEST = 16
 """Of the proof's states, those in which the move can be made. In fewer, chance could fool it."""
 
 
-def check_new_copies(position: Position, seat: int, rng: Random) -> None:
+def check_new_copies(position: TracedPosition, seat: int, rng: Random) -> None:
     # A simultaneous move is rightly shown when its round is complete.
     if not position.follows_a_move or position.was_simultaneous:
         return
@@ -35,7 +35,7 @@ def check_new_copies(position: Position, seat: int, rng: Random) -> None:
         )
 
 
-def _imagined(position: Position, seat: int, tries: int, rng: Random) -> Iterator[Any]:
+def _imagined(position: TracedPosition, seat: int, tries: int, rng: Random) -> Iterator[Any]:
     """States that the seat could not tell apart before the last move, and that allow it."""
     game, before = position.game, position.before
     assert before is not None
@@ -47,7 +47,7 @@ def _imagined(position: Position, seat: int, tries: int, rng: Random) -> Iterato
             yield state
 
 
-def _copy(position: Position, seat: int, befores: list[Any]) -> tuple[Path, Path] | None:
+def _copy(position: TracedPosition, seat: int, befores: list[Any]) -> tuple[Path, Path] | None:
     """A part of the view, and the hidden part of the state that it equals in all of these."""
     views = [position.game.view(position.reach(state), seat) for state in befores]
     shown = {values: path for path, values in _columns(views)}

@@ -14,7 +14,7 @@ from pencilpit.game.interface import OpenGame, Over, Turn
 from pencilpit.game.kit.copies import check_new_copies
 from pencilpit.game.kit.flaw import Doubt, Flaw
 from pencilpit.game.kit.plain import alike, contrast, fields_that_differ, show
-from pencilpit.game.kit.position import Position
+from pencilpit.game.kit.position import TracedPosition
 from pencilpit.game.kit.probes import probes, some
 from pencilpit.game.kit.secret_tracing import SecretTracer
 from pencilpit.game.plugin import Plugin
@@ -31,7 +31,7 @@ class LeakTest:
         """For each seat, the fields of the state that were seen to be hidden from it."""
         self._tracer = SecretTracer(plugin, self._hidden)
 
-    def check(self, position: Position, rng: Random) -> None:
+    def check(self, position: TracedPosition, rng: Random) -> None:
         if self._open and self._plugin.cls.is_secret is OpenGame.is_secret:
             _check_open_race(position)
         if self._open or not position.to_move:
@@ -75,14 +75,14 @@ class LeakTest:
         ] + self._tracer.notes()
 
 
-def _twin(position: Position, seat: int, method: str, rng: Random) -> Any:
+def _twin(position: TracedPosition, seat: int, method: str, rng: Random) -> Any:
     game = position.game
     if method == "disguise":
         return game.disguise(position.state, seat, rng)
     return game.imagine(game.view(position.state, seat), seat, rng)
 
 
-def _check_open_race(position: Position) -> None:
+def _check_open_race(position: TracedPosition) -> None:
     if position.follows_a_move and position.was_simultaneous and position.before is not None:
         waiting = set(position.before.to_move).intersection(position.to_move) - {position.seat}
         if waiting:
@@ -94,7 +94,7 @@ def _check_open_race(position: Position) -> None:
             )
 
 
-def _differs_in_who_has_moved(position: Position, status: Turn | Over, seat: int) -> bool:
+def _differs_in_who_has_moved(position: TracedPosition, status: Turn | Over, seat: int) -> bool:
     """A match tells who has made a simultaneous move, so a view, and `imagine`, may not know."""
     return (
         position.was_simultaneous
@@ -105,7 +105,7 @@ def _differs_in_who_has_moved(position: Position, status: Turn | Over, seat: int
 
 
 def _compare(
-    position: Position, twin: Any, seat: int, method: str, tries: list[Any], rng: Random
+    position: TracedPosition, twin: Any, seat: int, method: str, tries: list[Any], rng: Random
 ) -> None:
     for what, source, real, other in _observations(position, twin, seat, tries, rng):
         if not alike(real, other):
@@ -119,7 +119,7 @@ def _compare(
 
 
 def _observations(
-    position: Position, twin: Any, seat: int, tries: list[Any], rng: Random
+    position: TracedPosition, twin: Any, seat: int, tries: list[Any], rng: Random
 ) -> Iterator[tuple[str, str, Any, Any]]:
     """All that the API tells a seat, in both states. Each is asked only if those before agreed."""
     game, states = position.game, (position.state, twin)

@@ -7,7 +7,7 @@ from typing import Any
 from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.plain import contrast, plain, show
-from pencilpit.game.kit.position import Position
+from pencilpit.game.kit.position import TracedPosition
 from pencilpit.game.kit.probes import probes, some
 from pencilpit.game.reading import Unreadable
 
@@ -16,7 +16,7 @@ _LONG_LIST = 2000
 _AGREE = "Make why_not() return None for just the moves in legal(), and a reason for all others."
 
 
-def listed_moves(position: Position, seat: int) -> Sequence[Any] | None:
+def listed_moves(position: TracedPosition, seat: int) -> Sequence[Any] | None:
     legal: object = position.game.legal(position.state, seat)
     if legal is None:
         if not all(map(position.setup.plugin.defines, ("why_not", "sample"))):
@@ -41,7 +41,7 @@ def listed_moves(position: Position, seat: int) -> Sequence[Any] | None:
     return legal
 
 
-def check_moves(position: Position, rng: Random) -> None:
+def check_moves(position: TracedPosition, rng: Random) -> None:
     for seat in position.to_move:
         legal = listed_moves(position, seat)
         if legal is not None:
@@ -59,7 +59,7 @@ def check_moves(position: Position, rng: Random) -> None:
                 raise Flaw("moves", problem, _AGREE)
 
 
-def check_offer(position: Position, seat: int, move: Any, check: str, source: str) -> Any:
+def check_offer(position: TracedPosition, seat: int, move: Any, check: str, source: str) -> Any:
     """A move that the game itself came up with, which must be legal when sent back as JSON."""
     try:
         read = position.setup.plugin.moves.read(plain(move))
@@ -78,14 +78,14 @@ def check_offer(position: Position, seat: int, move: Any, check: str, source: st
     return read
 
 
-def refusal(position: Position, seat: int, move: Any) -> str | None:
+def refusal(position: TracedPosition, seat: int, move: Any) -> str | None:
     reason: object = position.game.why_not(position.state, seat, move)
     if reason is None or (isinstance(reason, str) and reason):
         return reason
     raise Flaw("moves", f"why_not() returned {reason!r} for {show(move)}.", _AGREE)
 
 
-def _check_list(position: Position, seat: int, legal: Sequence[Any], rng: Random) -> None:
+def _check_list(position: TracedPosition, seat: int, legal: Sequence[Any], rng: Random) -> None:
     seen = set()
     for move in some(legal, _MOST_LISTED, rng):
         if (read := check_offer(position, seat, move, "moves", "legal()")) != move:

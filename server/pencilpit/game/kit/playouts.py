@@ -13,7 +13,7 @@ from pencilpit.game.kit.boards import check_boards
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.leaks import LeakTest
 from pencilpit.game.kit.moves import check_moves, check_offer, listed_moves
-from pencilpit.game.kit.position import RESIGNS, Position, Setup
+from pencilpit.game.kit.position import RESIGNS, GameSetup, TracedPosition
 from pencilpit.game.kit.states import check_forfeits, check_step, check_views, read_view
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.search import search
@@ -31,10 +31,10 @@ class Playouts:
     def __init__(self, plugin: Plugin, *, asks_bots: bool) -> None:
         self._asks_bots = asks_bots
         self.leaks = LeakTest(plugin)
-        self.position: Position | None = None
+        self.position: TracedPosition | None = None
         """Where play had got to, for when a check or the game raises."""
 
-    def play(self, setup: Setup, seed: int, limit: int = LONGEST_MATCH) -> Position:
+    def play(self, setup: GameSetup, seed: int, limit: int = LONGEST_MATCH) -> TracedPosition:
         """Play a match, or its first `limit` moves, and return its last position."""
         rng = Random(seed)
         for position in self._walk(setup, seed, limit):
@@ -48,7 +48,7 @@ class Playouts:
             )
         return position
 
-    def examine(self, position: Position, *, closely: bool = True) -> None:
+    def examine(self, position: TracedPosition, *, closely: bool = True) -> None:
         """What it finds depends on the position alone, so that a failure can be found again."""
         self.position = position
         check_step(position)
@@ -68,9 +68,9 @@ class Playouts:
                 "Copy a list or dict before you sort or alter it.",
             )
 
-    def _walk(self, setup: Setup, seed: int, limit: int) -> Iterator[Position]:
+    def _walk(self, setup: GameSetup, seed: int, limit: int) -> Iterator[TracedPosition]:
         """A match's positions. The game's own bots open some, to reach what chance would not."""
-        rng, position = Random(seed), Position(setup, seed)
+        rng, position = Random(seed), TracedPosition(setup, seed)
         bots = list(setup.game.bots()) if self._asks_bots else []
         opener = rng.choice(bots) if bots and seed % 4 == 3 else None
         yield position
@@ -87,7 +87,7 @@ class Playouts:
             yield position
 
 
-def _check_a_bot(position: Position, rng: Random) -> None:
+def _check_a_bot(position: TracedPosition, rng: Random) -> None:
     names = list(position.game.bots())
     if position.setup.plugin.defines("imagine"):
         names.append("search")
@@ -95,7 +95,7 @@ def _check_a_bot(position: Position, rng: Random) -> None:
         _ask(position, rng.choice(position.to_move), rng.choice(names), rng)
 
 
-def _ask(position: Position, seat: int, name: str, rng: Random) -> object:
+def _ask(position: TracedPosition, seat: int, name: str, rng: Random) -> object:
     game = position.game
     bot = game.bots().get(name) or partial(search, game, iterations=1)
     view = read_view(position.setup.plugin, game.view(position.state, seat), "A view")

@@ -13,17 +13,17 @@ RESIGNS = object()
 
 
 @dataclass(frozen=True)
-class Setup:
+class GameSetup:
     plugin: Plugin
     game: AnyGame
     seats: int
 
 
 @dataclass(eq=False)
-class Position:
+class TracedPosition:
     """Its state is worked out on first use, so a move that raises is still in its playthrough."""
 
-    setup: Setup
+    setup: GameSetup
     seed: int
     before: Self | None = None
     seat: int = -1
@@ -31,13 +31,13 @@ class Position:
     step: int = 0
     resigned: frozenset[int] = frozenset()
 
-    def after(self, seat: int, move: Any) -> "Position":
+    def after(self, seat: int, move: Any) -> "TracedPosition":
         resigned = self.resigned | {seat} if move is RESIGNS else self.resigned
-        return Position(self.setup, self.seed, self, seat, move, self.step + 1, resigned)
+        return TracedPosition(self.setup, self.seed, self, seat, move, self.step + 1, resigned)
 
-    def reseeded(self, seed: int) -> "Position":
+    def reseeded(self, seed: int) -> "TracedPosition":
         """The same last move, with other luck."""
-        return Position(
+        return TracedPosition(
             self.setup, seed, self.before, self.seat, self.move, self.step, self.resigned
         )
 
@@ -87,7 +87,7 @@ class Position:
     def to_move(self) -> tuple[int, ...]:
         return self.status.seats if isinstance(self.status, Turn) else ()
 
-    def history(self) -> list["Position"]:
+    def history(self) -> list["TracedPosition"]:
         """Every position from the start to this one."""
         positions = [self]
         while (before := positions[-1].before) is not None:

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import inspect as mi
 
 from pencilpit.game.kit.plain import leaves, plain
-from pencilpit.game.kit.position import Position
+from pencilpit.game.kit.position import TracedPosition
 from pencilpit.game.kit.setups import notable
 from pencilpit.game.reading import Unreadable
 
@@ -28,11 +28,11 @@ def some(moves: Sequence[Any], most: int, rng: Random) -> list[Any]:
     return [moves[index] for index in sorted({0, len(moves) - 1} | inner)]
 
 
-def probes(position: Position, seat: int, rng: Random) -> list[Any]:
+def probes(position: TracedPosition, seat: int, rng: Random) -> list[Any]:
     """Recent moves, and moves made up from the schema and from the values in the state."""
     plugin = position.setup.plugin
     moves = [position.game.sample(position.state, seat, rng)]
-    earlier: Position | None = position
+    earlier: TracedPosition | None = position
     while earlier is not None and len(moves) < _RECENT:
         if earlier.follows_a_move:
             moves.append(earlier.move)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pencilpit.game.kit.flaw import Doubt, Flaw
 from pencilpit.game.kit.plain import show
-from pencilpit.game.kit.position import RESIGNS, Position
+from pencilpit.game.kit.position import RESIGNS, TracedPosition
 
 _MOVES_SHOWN = 40
 
@@ -12,7 +12,7 @@ _MOVES_SHOWN = 40
 @dataclass(frozen=True)
 class Failure:
     flaw: Flaw
-    position: Position | None
+    position: TracedPosition | None
     """Where it shows, unless it is a flaw of the game as a whole."""
 
 
@@ -47,7 +47,7 @@ def _counted(count: int, one: str, many: str) -> str:
     return f"one {one}" if count == 1 else f"{count:,} {many}"
 
 
-def _playthrough(position: Position) -> str:
+def _playthrough(position: TracedPosition) -> str:
     setup = position.setup
     moves = [
         f"  {made.step}. seat {made.seat} {'resigns' if made.move is RESIGNS else show(made.move)}"

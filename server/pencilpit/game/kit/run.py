@@ -7,7 +7,7 @@ from itertools import islice
 
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.playouts import Playouts, as_flaw
-from pencilpit.game.kit.position import Position, Setup
+from pencilpit.game.kit.position import GameSetup, TracedPosition
 from pencilpit.game.kit.report import Failure, Report
 from pencilpit.game.kit.second_process import OutOfReach, first_to_differ
 from pencilpit.game.kit.setups import setups
@@ -32,8 +32,8 @@ def run_kit(plugin: Plugin, matches: int = MATCHES, seed: int = 0) -> Report:
 
 def _run(plugin: Plugin, matches: int, seed: int, *, asks_bots: bool) -> Report:
     report, playouts = Report(plugin.name), Playouts(plugin, asks_bots=asks_bots)
-    tried: list[Setup] = []
-    ends: list[Position] = []
+    tried: list[GameSetup] = []
+    ends: list[TracedPosition] = []
     try:
         _check_pages(plugin)
         tried = setups(plugin)
@@ -69,14 +69,14 @@ def _check_pages(plugin: Plugin) -> None:
             raise Flaw("pages", problem, "Have files() map names without slashes to strings.")
 
 
-def _schedule(tried: list[Setup], matches: int) -> list[Setup]:
+def _schedule(tried: list[GameSetup], matches: int) -> list[GameSetup]:
     """Every setup once. Of the matches that remain, every other one has the default options."""
     usual = [setup for setup in tried if setup.game == setup.plugin.default]
     pools = [(usual, tried)[number % 2] for number in range(matches - len(tried))]
     return tried + [pool[number // 2 % len(pool)] for number, pool in enumerate(pools)]
 
 
-def _shorten(failure: Failure, tried: list[Setup]) -> Failure:
+def _shorten(failure: Failure, tried: list[GameSetup]) -> Failure:
     """Look for the same kind of flaw in shorter matches, then in this one with moves cut out."""
     if failure.position is None or failure.flaw.check == "ending":
         return failure
@@ -103,13 +103,13 @@ def _shorten(failure: Failure, tried: list[Setup]) -> Failure:
     return best
 
 
-def _cuts(position: Position) -> Iterator[Position]:
+def _cuts(position: TracedPosition) -> Iterator[TracedPosition]:
     """The playthrough less a run of moves, longest runs first, where the rest are still legal."""
     steps = [(made.seat, made.move) for made in position.history()[1:]]
     lengths = {len(steps) // 2, len(steps) // 4, position.setup.seats, 1} - {0}
     for length in sorted(lengths, reverse=True):
         for start in range(len(steps) - length, -1, -1 if length <= 2 else -length):
-            cut = Position(position.setup, position.seed)
+            cut = TracedPosition(position.setup, position.seed)
             # A cut that raises early has met some other flaw, or this one by a longer way.
             with suppress(Exception):
                 for seat, move in steps[:start] + steps[start + length :]:

@@ -14,7 +14,7 @@ from msgspec.json import decode, encode
 
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.plain import contrast, plain
-from pencilpit.game.kit.position import RESIGNS, Position, Setup
+from pencilpit.game.kit.position import RESIGNS, GameSetup, TracedPosition
 from pencilpit.game.kit.report import Failure
 from pencilpit.game.plugin import Plugin
 
@@ -29,7 +29,7 @@ class OutOfReach(Exception):
     """Another process cannot import the game, as when it is defined inside a function."""
 
 
-def first_to_differ(ends: list[Position]) -> Failure | None:
+def first_to_differ(ends: list[TracedPosition]) -> Failure | None:
     """The earliest position of these matches that comes out otherwise in another process."""
     matches = [end.history()[: _STEPS + 1] for end in ends]
     pairs = [
@@ -50,7 +50,7 @@ def first_to_differ(ends: list[Position]) -> Failure | None:
     return Failure(flaw, position)
 
 
-def _ask(matches: list[list[Position]]) -> list[list[Any]]:
+def _ask(matches: list[list[TracedPosition]]) -> list[list[Any]]:
     cls = matches[0][0].setup.plugin.cls
     if cls.__module__ == "__main__" or "<locals>" in cls.__qualname__:
         raise OutOfReach
@@ -68,7 +68,7 @@ def _ask(matches: list[list[Position]]) -> list[list[Any]]:
     return decode(child.stdout, type=list[list[Any]])
 
 
-def _record(positions: list[Position]) -> _Record:
+def _record(positions: list[TracedPosition]) -> _Record:
     start, *rest = positions
     moves = [(each.seat, encode(each.move) if each.follows_a_move else None) for each in rest]
     return encode(start.game), start.setup.seats, start.seed, moves
@@ -84,7 +84,7 @@ def _serve() -> None:
 
 def _replay(plugin: Plugin, record: _Record) -> list[Any]:
     options, seats, seed, moves = record
-    position = Position(Setup(plugin, plugin.decode_options(options), seats), seed)
+    position = TracedPosition(GameSetup(plugin, plugin.decode_options(options), seats), seed)
     states = []
     try:
         states.append(plain(position.state))

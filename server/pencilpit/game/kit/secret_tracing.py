@@ -23,7 +23,7 @@ from pencilpit.game.kit.plain import (
     plain,
     show,
 )
-from pencilpit.game.kit.position import Position, who
+from pencilpit.game.kit.position import TracedPosition, who
 from pencilpit.game.plugin import Plugin
 
 _TWINS = 6
@@ -42,7 +42,7 @@ class SecretTracer:
         self.found = False
         """Whether there was any chance, or any move not declared public."""
 
-    def check(self, position: Position, rng: Random) -> None:
+    def check(self, position: TracedPosition, rng: Random) -> None:
         if position.follows_a_move and not position.game.is_secret(position.move):
             _check_public(position, rng)
         elif position.follows_a_move:
@@ -60,7 +60,7 @@ class SecretTracer:
         shown = sorted(kind.__name__ for kind, seen in self._shown.items() if seen)
         return [f"Moves that every view shows: {', '.join(shown)}."] if shown else []
 
-    def _check_secret(self, made: Position, now: Position, rng: Random) -> None:
+    def _check_secret(self, made: TracedPosition, now: TracedPosition, rng: Random) -> None:
         game = now.game
         if not game.is_secret(made.move):
             return
@@ -91,7 +91,7 @@ class SecretTracer:
             for seat in set(range(now.setup.seats)) - {made.seat}:
                 self._hidden[seat].update(fields_that_differ(now.state, twin.state))
 
-    def _is_usual(self, made: Position, seen_by_all: bool) -> bool:
+    def _is_usual(self, made: TracedPosition, seen_by_all: bool) -> bool:
         """Whether a move that all can see is of a kind that is always seen, and so is public."""
         kind = type(made.move)
         if kind is self._plugin.move_type:
@@ -106,9 +106,9 @@ class SecretTracer:
         return seen_by_all
 
 
-def _just_made(position: Position) -> list[Position]:
+def _just_made(position: TracedPosition) -> list[TracedPosition]:
     """The moves that should still be secret: the last one, and any made at the same time."""
-    made: list[Position] = []
+    made: list[TracedPosition] = []
     at = position
     while at.before is not None and at.follows_a_move:
         if made and (at.seat in {m.seat for m in made} or made[-1].seat not in at.before.to_move):
@@ -120,7 +120,9 @@ def _just_made(position: Position) -> list[Position]:
     return [] if next_round and position.was_simultaneous else made
 
 
-def _other_moves(made: Position, now: Position, rng: Random) -> list[tuple[Any, Position]]:
+def _other_moves(
+    made: TracedPosition, now: TracedPosition, rng: Random
+) -> list[tuple[Any, TracedPosition]]:
     """Moves that could have been made instead, each with what `now` would then be."""
     before = made.before
     assert before is not None
@@ -137,18 +139,18 @@ def _other_moves(made: Position, now: Position, rng: Random) -> list[tuple[Any, 
     return twins
 
 
-def _seen(position: Position, viewer: int | None) -> bytes:
+def _seen(position: TracedPosition, viewer: int | None) -> bytes:
     return encode_sorted([position.game.view(position.state, viewer), position.to_move])
 
 
-def _tell(one: Position, other: Position, viewer: int | None) -> str:
+def _tell(one: TracedPosition, other: TracedPosition, viewer: int | None) -> str:
     views = [position.game.view(position.state, viewer) for position in (one, other)]
     if alike(*views):
         return f"the status is {one.status!r} against {other.status!r}"
     return f"in its view, {contrast(*views)}"
 
 
-def _check_public(position: Position, rng: Random) -> None:
+def _check_public(position: TracedPosition, rng: Random) -> None:
     for move, twin in _other_moves(position, position, rng):
         for viewer in position.viewers:
             if viewer != position.seat and _seen(twin, viewer) == _seen(position, viewer):
@@ -161,7 +163,7 @@ def _check_public(position: Position, rng: Random) -> None:
                 )
 
 
-def _check_chance(position: Position, twins: list[Position], rng: Random) -> None:
+def _check_chance(position: TracedPosition, twins: list[TracedPosition], rng: Random) -> None:
     cure = f"Keep it out of the view. {_DISGUISE}"
     game, seats = position.game, range(position.setup.seats)
     for twin in twins:
@@ -184,7 +186,7 @@ def _check_chance(position: Position, twins: list[Position], rng: Random) -> Non
 
 
 def _dependence(
-    position: Position, seat: int, imagined: list[Any], twins: list[Position]
+    position: TracedPosition, seat: int, imagined: list[Any], twins: list[TracedPosition]
 ) -> str | None:
     """How a view changes when only what its seat cannot pin down is taken from another deal."""
     first, *rest = map(plain, imagined)

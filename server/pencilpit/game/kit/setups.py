@@ -7,12 +7,12 @@ from msgspec import inspect as mi
 
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.plain import plain
-from pencilpit.game.kit.position import Setup
+from pencilpit.game.kit.position import GameSetup
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Unreadable
 
 
-def setups(plugin: Plugin) -> list[Setup]:
+def setups(plugin: Plugin) -> list[GameSetup]:
     """The defaults at every number of seats; then each option's samples, alone and together."""
     info = mi.type_info(plugin.cls)
     assert isinstance(info, mi.StructType)
@@ -69,8 +69,8 @@ def _limits(info: mi.IntType | mi.FloatType, usual: Any) -> list[Any]:
     return [value for value in (lowest, beside, highest) if value is not None]
 
 
-def _allowed(plugin: Plugin, options: dict[str, Any]) -> list[Setup]:
+def _allowed(plugin: Plugin, options: dict[str, Any]) -> list[GameSetup]:
     with suppress(Unreadable):
         game = plugin.options.read(options)
-        return [Setup(plugin, game, n) for n in plugin.seats if game.why_not_setup(n) is None]
+        return [GameSetup(plugin, game, n) for n in plugin.seats if game.why_not_setup(n) is None]
     return []

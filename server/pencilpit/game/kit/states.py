@@ -11,12 +11,12 @@ from msgspec.json import encode
 from pencilpit.game.interface import Over, Turn
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.plain import alike, contrast, plain, show
-from pencilpit.game.kit.position import Position, who
+from pencilpit.game.kit.position import TracedPosition, who
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Reader, Unreadable
 
 
-def check_step(position: Position) -> None:
+def check_step(position: TracedPosition) -> None:
     """The step to this position, taken once from the live state and once from its stored copy."""
     before, plugin, method = position.before, position.setup.plugin, position.method
     inputs = [before and before.state, position.move if position.follows_a_move else None]
@@ -38,7 +38,7 @@ def check_step(position: Position) -> None:
     _check_status(position, position.status, position.resigned)
 
 
-def check_views(position: Position, rng: Random) -> None:
+def check_views(position: TracedPosition, rng: Random) -> None:
     game, state = position.game, position.state
     for viewer in position.viewers:
         view = game.view(state, viewer)
@@ -53,7 +53,7 @@ def check_views(position: Position, rng: Random) -> None:
         read_view(position.setup.plugin, revealed, "The view from reveal()")
 
 
-def check_forfeits(position: Position, rng: Random) -> None:
+def check_forfeits(position: TracedPosition, rng: Random) -> None:
     if not position.to_move:
         return
     for seat in set(range(position.setup.seats)) - position.resigned:
@@ -92,7 +92,7 @@ def _check_stored(plugin: Plugin, state: Any, source: str) -> None:
         raise Flaw("storage", problem, cure)
 
 
-def _check_status(position: Position, status: object, resigned: frozenset[int]) -> None:
+def _check_status(position: TracedPosition, status: object, resigned: frozenset[int]) -> None:
     if isinstance(status, Over):
         _check_payoffs(position, status, "status()")
         return
@@ -113,7 +113,7 @@ def _check_status(position: Position, status: object, resigned: frozenset[int]) 
         )
 
 
-def _check_payoffs(position: Position, over: Over, source: str) -> None:
+def _check_payoffs(position: TracedPosition, over: Over, source: str) -> None:
     numbers = all(type(payoff) in (int, float) and isfinite(payoff) for payoff in over.payoffs)
     if not numbers or len(over.payoffs) != position.setup.seats:
         raise Flaw(
