@@ -71,7 +71,10 @@ class Game(msgspec.Struct, Generic[State, Move, View], frozen=True):
     seats: ClassVar[tuple[int, ...]] = (2,)
     """The numbers of players that may play."""
     default_opening_moves: ClassVar[int] = 0
-    """If above 0, `arena` and `duel` start from openings of this many `draw_opening_move`s."""
+    """If above 0, `arena` and `duel` start from openings of this many moves.
+
+    The game must then define `draw_opening_move`.
+    """
 
     def start(self, seats: int, rng: Random) -> State:
         """The first state."""

@@ -7,6 +7,7 @@ import msgspec
 
 from pencilpit.game.interface import AnyGame, Game
 from pencilpit.game.reading import Reader
+from pencilpit.game.traits import TRAITS, declares
 from pencilpit.game.vetting import HOUSE_PREFIX, PluginError, vet_class, vetted_bots, vetted_types
 
 __all__ = ["HOUSE_PREFIX", "Plugin", "PluginError"]
@@ -20,8 +21,9 @@ class Plugin:
         self.title = cls.title or cls.name.replace("-", " ").title()
         self.version = cls.version
         self.seats = tuple(cls.seats)
-        moves = cls.default_opening_moves
-        self.default_opening_moves = moves if type(moves) is int else 0
+        self._traits = {trait for trait in TRAITS if declares(cls, trait)}
+        supplies_openings = self.defines("default_opening_moves")
+        self.default_opening_moves = cls.default_opening_moves if supplies_openings else 0
         self.state_type, self.move_type, self.view_type = vetted_types(cls)
         self.default = cls()
         self.options: Reader[AnyGame] = Reader(cls)
@@ -40,4 +42,6 @@ class Plugin:
         self.files = cls.files()
 
     def defines(self, method: str) -> bool:
+        if method in TRAITS:
+            return method in self._traits
         return getattr(self.cls, method) is not getattr(Game, method)

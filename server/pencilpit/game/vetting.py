@@ -10,6 +10,7 @@ from msgspec import inspect as mi
 
 from pencilpit.game.interface import AnyGame, Game
 from pencilpit.game.reading import Reader, Unreadable
+from pencilpit.game.traits import TRAITS
 
 HOUSE_PREFIX = "house-"
 NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
@@ -17,9 +18,7 @@ LONGEST_NAME = 32
 
 _REQUIRED = ("start", "status", "legal", "play", "view")
 _CLASS_VARIABLES = {"name": "str", "title": "str", "version": "int", "seats": "tuple[int, ...]"}
-_TRAITS = ("default_opening_moves", "draw_opening_move", "payoff_range")
-"""Newer than the first release, whose games may use these names for something else."""
-_METHODS = [n for n in vars(Game) if n[0] != "_" and n not in (*_CLASS_VARIABLES, *_TRAITS)]
+_METHODS = [n for n in vars(Game) if n[0] != "_" and n not in (*_CLASS_VARIABLES, *TRAITS)]
 _STORABLE = "msgspec Structs, tuples, lists, dicts, enums, strings, numbers and None"
 
 

@@ -15,6 +15,7 @@ from pencilpit.game.kit.leaks import LeakTest
 from pencilpit.game.kit.moves import check_moves, check_offer, listed_moves
 from pencilpit.game.kit.position import RESIGNS, GameSetup, TracedPosition
 from pencilpit.game.kit.states import check_forfeits, check_step, check_views, read_view
+from pencilpit.game.kit.traits import opening
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.search import search
 
@@ -47,6 +48,12 @@ class Playouts:
                 "Make status() end every game, if need be as a draw after so many moves.",
             )
         return position
+
+    def open(self, setup: GameSetup, seed: int) -> None:
+        """Draw one of the game's openings."""
+        for position in opening(setup, seed):
+            self.position = position
+            check_step(position)
 
     def examine(self, position: TracedPosition, *, closely: bool = True) -> None:
         """What it finds depends on the position alone, so that a failure can be found again."""

@@ -12,6 +12,7 @@ from pencilpit.game.kit.report import Failure, Report
 from pencilpit.game.kit.second_process import OutOfReach, first_to_differ
 from pencilpit.game.kit.setups import setups
 from pencilpit.game.plugin import Plugin
+from pencilpit.game.traits import TRAITS, namesakes
 
 MATCHES = 40
 
@@ -40,6 +41,8 @@ def _run(plugin: Plugin, matches: int, seed: int, *, asks_bots: bool) -> Report:
         report.setups = len(tried)
         for number, setup in enumerate(_schedule(tried, matches)):
             end = playouts.play(setup, seed * 1_000_000 + number)
+            if plugin.defines("draw_opening_move"):
+                playouts.open(setup, end.seed)
             report.moves += end.step
             report.matches += 1
             if number < _REPLAYED:
@@ -57,6 +60,8 @@ def _run(plugin: Plugin, matches: int, seed: int, *, asks_bots: bool) -> Report:
         report.notes.append("It has no board(), so pages will show its view as JSON.")
     if not plugin.defines("reveal"):
         report.notes.append("It has no reveal(), so replays cannot show all secrets at once.")
+    for name in namesakes(plugin.cls):
+        report.notes.append(f"Its {name} is not taken as the trait, which is {TRAITS[name]}.")
     return report
 
 

@@ -12,6 +12,7 @@ from pencilpit.game.interface import Over, Turn
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.plain import alike, contrast, plain, show
 from pencilpit.game.kit.position import TracedPosition, who
+from pencilpit.game.kit.traits import check_in_range
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Reader, Unreadable
 
@@ -121,3 +122,4 @@ def _check_payoffs(position: TracedPosition, over: Over, source: str) -> None:
             f"{source} gave {over!r} for {position.setup.seats} seats.",
             "Give Over one finite number for each seat, in seat order.",
         )
+    check_in_range(position.setup, over, source)
