@@ -13,6 +13,7 @@ from litestar.params import Parameter
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import quote
 from pencilpit.game.schemas import standalone_schemas
+from pencilpit.match.position import GameError, file_names
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.service import GameService, Service
 from pencilpit.store.errors import Unavailable
@@ -52,7 +53,7 @@ class Site:
         return [route(path, http_method=_READ)(page) for path, page in pages.items()]
 
     def preparations(self) -> list[Callable[[], object]]:
-        """Work that the first visitors would otherwise wait for. None of it calls a game's rules."""
+        """Work that the first visitors would otherwise wait for. It calls no game's rules."""
         references = [partial(reference, plugin) for plugin in self._plugins]
         return [self._renderer.compile, *references]
 
@@ -66,8 +67,11 @@ class Site:
     async def _game(self, game: str) -> Response[str]:
         plugin = self._find(game).plugin
         schemas = standalone_schemas(plugin)
+        moves, files = self._example_moves(plugin), []
+        with suppress(GameError):
+            files = file_names(plugin)
         return self._renderer.reply(
-            "game", game=plugin, options=schemas["options"], moves=self._example_moves(plugin)
+            "game", game=plugin, options=schemas["options"], moves=moves, files=files
         )
 
     async def _matches(self, game: str) -> Response[str]:
