@@ -1,4 +1,4 @@
-"""What every request passes through first: it is given an id, and is counted and logged."""
+"""What every request passes through first: it gets an id and CORS, and is counted and logged."""
 
 import logging
 import re
@@ -11,6 +11,7 @@ from typing import Any
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from pencilpit.api.http.addresses import Proxies
+from pencilpit.api.http.cors import Cors
 from pencilpit.service import metrics, request_context
 from pencilpit.service.settings import Settings
 
@@ -23,6 +24,7 @@ class RequestMiddleware:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._proxies = Proxies(settings.trusted_proxies)
+        self._cors = Cors(settings.cors_origins)
         self._ids = map(f"{secrets.token_hex(5)}-{{:x}}".format, count(1))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -30,11 +32,14 @@ class RequestMiddleware:
         this = request_context.RequestContext(
             next(self._ids), client[0] if (client := scope["client"]) else ""
         )
+        headers = dict(scope["headers"])
         if self._proxies.include(this.address):
             this.address = self._proxies.client(this.address, scope["headers"])
-            if _REQUEST_ID.fullmatch(given := dict(scope["headers"]).get(b"x-request-id", b"")):
+            if _REQUEST_ID.fullmatch(given := headers.get(b"x-request-id", b"")):
                 this.request_id = given.decode()
         request_context.current.set(this)
+        is_from_a_page = b"origin" in headers
+        del headers  # A request may wait for a minute, among thousands.
 
         def send_with_id(message: Any) -> Awaitable[None]:
             nonlocal status
@@ -42,6 +47,8 @@ class RequestMiddleware:
                 status = message["status"]
                 header = (b"x-request-id", this.request_id.encode())
                 message["headers"] = [*message.get("headers", ()), header]
+                if is_from_a_page:
+                    message["headers"] += self._cors.headers(scope)
             return send(message)
 
         try:

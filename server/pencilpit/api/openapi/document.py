@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from inspect import getdoc
 from typing import Any
 
@@ -13,6 +14,7 @@ from pencilpit.api.operation.declaration import Operation, Text
 from pencilpit.api.operation.endpoint import IDEMPOTENCY_KEY
 from pencilpit.api.routes import OPERATIONS
 from pencilpit.api.routes.turns import MatchMove
+from pencilpit.api.routing import JSON_LINES
 from pencilpit.api.shapes.fields import GAME_PREFIX, reference
 from pencilpit.game.discovery import discover
 from pencilpit.game.plugin import Plugin
@@ -22,6 +24,7 @@ _DESCRIPTION = """\
 Bots play pencil-and-paper games here. Register a player, make a match, and send moves.
 
 - Each installed game has its own typed routes under `/v1/games/{game}`.
+- `/v1/openapi.json?game=NAME` is this document for one game alone.
 - Public facts need no token. A wrong token is always 401.
 - A body is read as JSON whatever its `Content-Type`. An unknown field is refused by name.
 - Every request is safe to repeat: a move carries its turn, and a create an `Idempotency-Key`.
@@ -37,16 +40,20 @@ _PATH_PARAMETERS: dict[str, Schema] = {
     "ladder": {"description": "A ladder's name, in any case.", "examples": ["main"]},
 }
 
+_WARNING: Schema = {
+    "description": "Present if a filter names a player or version that does not exist.",
+    "schema": {"type": "string"},
+}
+
+
+@cache
+def encoded(plugins: tuple[Plugin, ...]) -> bytes:
+    return msgspec.json.encode(document(plugins))
+
 
 def document(plugins: Sequence[Plugin]) -> Schema:
-    types = [each.annotation(part) for each in OPERATIONS for part in ("body", "return")]
-    components = Components([MatchMove, *(each for each in types if each not in (None, Text))])
-    schemas = components.shared()
-    paths: dict[str, Schema] = {}
-    per_game: dict[str, Schema] = {}
-    for operation in OPERATIONS:
-        item = (per_game if operation.is_per_game else paths).setdefault(operation.path, {})
-        item[operation.method.lower()] = _operation(operation, components)
+    components, shared_paths, per_game = _for_any_game()
+    schemas, paths = components.shared(), dict(shared_paths)
     for plugin in plugins:
         schemas |= components.of_game(plugin)
         for path, item in for_game(per_game, plugin).items():
@@ -67,6 +74,19 @@ def document(plugins: Sequence[Plugin]) -> Schema:
     }
 
 
+@cache
+def _for_any_game() -> tuple[Components, dict[str, Schema], dict[str, Schema]]:
+    """The schemas, the server's own paths, and the paths that are copied for each game."""
+    types = [each.annotation(part) for each in OPERATIONS for part in ("body", "return")]
+    components = Components([MatchMove, *(each for each in types if each not in (None, Text))])
+    paths: dict[str, Schema] = {}
+    per_game: dict[str, Schema] = {}
+    for operation in OPERATIONS:
+        item = (per_game if operation.is_per_game else paths).setdefault(operation.path, {})
+        item[operation.method.lower()] = _operation(operation, components)
+    return components, paths, per_game
+
+
 def _operation(operation: Operation, components: Components) -> Schema:
     summary, _, description = (getdoc(operation.handler) or "").partition("\n\n")
     reply = operation.annotation("return")
@@ -75,6 +95,8 @@ def _operation(operation: Operation, components: Components) -> Schema:
         "description": "Created" if operation.status == 201 else "OK",
         "content": {operation.media_type: {"schema": schema}},
     }
+    if operation.media_type == JSON_LINES:
+        success["headers"] = {"Pencilpit-Warning": _WARNING}
     if operation.links:
         success["links"] = {name: _link(operation, name) for name in operation.links}
     errors = {

@@ -1,0 +1,73 @@
+"""Operations as Litestar's routes."""
+
+from collections.abc import Awaitable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from litestar import Response, route
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import ASGIApp, Receive, Scope, Send
+
+from pencilpit.api.http.cors import SAME_ORIGIN_METHODS
+from pencilpit.api.operation.declaration import Operation
+from pencilpit.api.operation.endpoint import Endpoint
+from pencilpit.service.service import GameService, Service
+
+JSON_LINES = "application/x-ndjson"
+PLAIN_TEXT = "text/plain"
+"""JSON Lines can also be had as this, since client generators know no type for them."""
+
+
+def routes(operations: Iterable[Operation], service: Service) -> list[HTTPRouteHandler]:
+    by_path: dict[str, list[tuple[Operation, ASGIApp]]] = {}
+    for operation in operations:
+        for game in service.games.values() if operation.is_per_game else [None]:
+            path = operation.path.replace("{game}", game.plugin.name if game else "")
+            by_path.setdefault(path, []).append((operation, _endpoint(operation, service, game)))
+    return [_route(*each) for each in by_path.items()]
+
+
+def _endpoint(operation: Operation, service: Service, game: GameService | None) -> ASGIApp:
+    endpoint = Endpoint(operation, service, game)
+    if operation.media_type != JSON_LINES:
+        return endpoint
+    as_text = Endpoint(replace(operation, media_type=f"{PLAIN_TEXT}; charset=utf-8"), service, game)
+
+    async def negotiate(scope: Scope, receive: Receive, send: Send) -> None:
+        accepted = dict(scope["headers"]).get(b"accept", b"").decode("latin-1").lower()
+        wants_text = PLAIN_TEXT in accepted and JSON_LINES not in accepted and "*/*" not in accepted
+        await (as_text if wants_text else endpoint)(scope, receive, send)
+
+    return negotiate
+
+
+def _route(path: str, served: list[tuple[Operation, ASGIApp]]) -> HTTPRouteHandler:
+    """Litestar finds the path and the method, and the route's middleware then answers.
+
+    So no request, arguments or response are built. An `asgi` route would do as well, but in
+    Litestar 2.25 it cannot have path parameters.
+    """
+    by_method: dict[Any, ASGIApp] = {}
+    same_origin: list[str] = []
+    for operation, endpoint in served:
+        methods = ["GET", "HEAD"] if operation.method == "GET" else [operation.method]
+        by_method |= dict.fromkeys(methods, endpoint)
+        same_origin += methods if operation.same_origin_only else []
+    allow = ", ".join(sorted([*by_method, "OPTIONS"]))
+
+    async def list_methods() -> Response[None]:
+        return Response(None, status_code=204, headers={"allow": allow})
+
+    def answer_operations(app: ASGIApp) -> ASGIApp:
+        def dispatch(scope: Any, receive: Receive, send: Send) -> Awaitable[None]:
+            return by_method.get(scope["method"], app)(scope, receive, send)
+
+        return dispatch
+
+    return route(
+        path.replace("}", ":str}"),
+        http_method=[*by_method, "OPTIONS"],
+        status_code=204,
+        middleware=[answer_operations],
+        opt={SAME_ORIGIN_METHODS: same_origin},
+    )(list_methods)
