@@ -28,7 +28,7 @@ _PAGE = 100
 class AsyncClient:
     """One player's connection to a server, or with no token a spectator's.
 
-    A request is repeated through lost replies, restarts, 429s and 503s for `patience` seconds.
+    A request is repeated through lost replies, restarts and proxies' errors for `patience` seconds.
     `url` defaults to `PENCILPIT_URL`, and then to the address of a plain `pencilpit serve`.
     """
 
@@ -37,7 +37,7 @@ class AsyncClient:
     ) -> None:
         url = url or os.environ.get("PENCILPIT_URL") or DEFAULT_URL
         self._transport = Transport(url, token, patience)
-        self._fetch = ServerFetch(url, token, patience)
+        self._fetch = ServerFetch(self._transport.address, token, patience)
         self._call = self._transport.call
 
     @property
@@ -123,26 +123,37 @@ class AsyncClient:
         seat: int | None = None,
         reveal: bool | None = None,
         board: bool | None = None,
+        before_forfeit: bool | None = None,
     ) -> Match:
         """The match now or, once it is over, as `seat` saw it `at` a step."""
         query = _given(wait=wait, after=after, at=at, seat=seat, reveal=reveal, board=board)
+        query |= _given(before_forfeit=before_forfeit)
         return self._live(await self._call("GET", game_path(game, "matches", match), Match, query))
 
     async def move(
-        self, match: Match, move: Any, *, wait: float | None = None, step: int | None = None
+        self,
+        match: Match,
+        move: Any,
+        *,
+        wait: float | None = None,
+        step: int | None = None,
+        note: str | None = None,
     ) -> Match:
         """Play the turn that `match` shows. With `wait`, return at the next turn or the end.
 
-        With `step`, the move is refused if the match has gone beyond that step.
+        With `step`, the move is refused if the match has gone beyond that step. A `note` is
+        shown to others once the match is over.
         """
         path = game_path(match.game, "matches", match.id, "moves")
         if match.turn is None:
             raise ValueError(f"It is not your turn in match {match.id}; wait with match(wait=60)")
-        body = {"turn": match.turn, "move": move, **_given(step=step)}
+        body = {"turn": match.turn, "move": move, **_given(step=step, note=note)}
         return self._live(await self._call("POST", path, Match, {"wait": wait}, body))
 
-    async def resign(self, game: str, match: str) -> Match:
-        return await self._call("POST", game_path(game, "matches", match, "resign"), Match)
+    async def resign(self, game: str, match: str, *, fault: bool = False) -> Match:
+        """`fault` says that the bot failed, which standings count apart from giving up."""
+        path = game_path(game, "matches", match, "resign")
+        return await self._call("POST", path, Match, {"fault": fault or None})
 
     async def sample_moves(self, game: str, match: str, count: int = 1) -> list[Any]:
         """Legal moves drawn at random, also in a game that cannot list them."""
@@ -213,7 +224,7 @@ class AsyncClient:
         invitations. A match in which the bot fails is logged and resigned, and `BotError` is
         raised if that keeps happening.
         """
-        mind = Bot(bot, ServerFetch(self.url, self.token, float("inf")))
+        mind = Bot(bot, ServerFetch(self._transport.address, self.token, float("inf")))
         thinker = LoopThinker(mind) if mind.is_async else ThreadThinker(mind)
         runner = Runner(self._transport, game, thinker, ladder, version, accept, on_end)
         return await runner.run(matches)

@@ -2,37 +2,23 @@
 
 import asyncio
 import uuid
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, cast
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import msgspec
 
+from pencilpit_client.address import DEFAULT_URL as DEFAULT_URL
+from pencilpit_client.address import Address
 from pencilpit_client.errors import Unreachable
-from pencilpit_client.failures import REPLY_SECONDS, Attempts, refusal, unreachable
+from pencilpit_client.failures import Attempts, unreachable
+from pencilpit_client.proxies import proxy_for
 
 if TYPE_CHECKING:
     import aiohttp
 
 T = TypeVar("T")
-
-DEFAULT_URL = "http://127.0.0.1:8000"
-
-
-def normal_url(url: str) -> str:
-    """Accepts a server's address as people paste it: with no scheme, or ending in `/v1/`."""
-    url = url.strip()
-    full = url if "://" in url else f"http://{url}"
-    try:
-        parts = urlsplit(full)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable:
-        raise Unreachable(f"{url!r} is not a server's address; give one like {DEFAULT_URL}")
-    return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('/v1')}"
 
 
 def game_path(game: str, *rest: str) -> str:
@@ -61,12 +47,20 @@ def decode_reply(url: str, content: bytes, reply: type[T]) -> T:
 
 class Transport:
     def __init__(self, url: str, token: str | None, patience: float) -> None:
-        self.url = normal_url(url)
+        self.address = Address(url)
+        self.url = self.address.given
         self.token = token
         self.patience = patience
-        self.reached = False
-        """Until a server has answered once, finding none is a mistake and not an outage."""
+        self._proxy_for = cache(proxy_for)
         self._session: aiohttp.ClientSession | None = None
+
+    @property
+    def reached(self) -> bool:
+        return self.address.reached
+
+    @reached.setter
+    def reached(self, value: bool) -> None:
+        self.address.reached = value
 
     async def close(self) -> None:
         if self._session is not None:
@@ -85,36 +79,17 @@ class Transport:
         patience: float | None = None,
     ) -> T:
         """Make a request. `once` marks a create, whose repeats must share a key."""
-        import aiohttp  # Late, since a bot's own process seldom needs it and it is slow to load.
-
         headers = {"Idempotency-Key": uuid.uuid4().hex} if once else {}
         data = None if body is None else encode(body)
-        attempts = Attempts(self.url, self.patience if patience is None else patience)
-        while True:
-            margin = attempts.reply_seconds
-            try:
-                async with self._open(method, path, query, data, headers, margin) as response:
-                    content = await response.read()
-            except (aiohttp.ClientError, OSError) as error:
-                if not self.reached and isinstance(error, aiohttp.ClientConnectorError):
-                    raise unreachable(self.url, error) from None
-                pause = attempts.lost(error)
-            else:
-                if response.ok:
-                    attempts.succeeded()
-                    return decode_reply(self.url, content, reply)
-                retry_after = response.headers.get("Retry-After")
-                pause = attempts.refused(response.status, content, retry_after)
-            await asyncio.sleep(pause)
+        content = await self._send(method, path, query, data, headers, patience, _whole)
+        return decode_reply(self.url, content, reply)
 
     async def lines(self, path: str, query: Mapping[str, Any]) -> AsyncIterator[bytes]:
-        """Stream a reply. It is not retried, since its start has been handed on."""
+        """Stream a reply. Once it has begun it is not retried, since its start is handed on."""
         import aiohttp
 
         try:
-            async with self._open("GET", path, query) as response:
-                if not response.ok:
-                    raise refusal(self.url, response.status, await response.read())
+            async with await self._send("GET", path, query, None, {}, None, _unread) as response:
                 rest = b""
                 async for chunk in response.content.iter_any():
                     *whole, rest = (rest + chunk).split(b"\n")
@@ -123,36 +98,81 @@ class Transport:
         except (aiohttp.ClientError, OSError) as error:
             raise unreachable(self.url, error) from None
 
-    @asynccontextmanager
-    async def _open(
+    async def _send(
         self,
         method: str,
         path: str,
-        query: Mapping[str, Any] | None = None,
-        data: bytes | None = None,
-        headers: Mapping[str, str] | None = None,
-        margin: float = REPLY_SECONDS,
-    ) -> AsyncIterator["aiohttp.ClientResponse"]:
-        """One attempt at a request."""
+        query: Mapping[str, Any] | None,
+        data: bytes | None,
+        headers: Mapping[str, str],
+        patience: float | None,
+        take: Callable[["aiohttp.ClientResponse"], Awaitable[T]],
+    ) -> T:
+        """Repeat a request until it succeeds, and `take` has what it wants of the reply."""
+        import aiohttp  # Late, since a bot's own process seldom needs it and it is slow to load.
+
+        params = {
+            name: str(value).lower() if isinstance(value, bool) else str(value)
+            for name, value in (query or {}).items()
+            if value is not None
+        }
+        patience = self.patience if patience is None else patience
+        attempts = Attempts(self.address, path, patience, method == "GET" and self.token is None)
+        while True:
+            try:
+                response = await self._attempt(attempts, method, path, params, data, headers)
+                if response.status < 300:
+                    taken = await take(response)
+                    attempts.succeeded()
+                    return taken
+                pause = attempts.refused(response.status, response.headers, await response.read())
+            except aiohttp.ClientHttpProxyError as error:
+                pause = attempts.refused(error.status, {}, b"")
+            except aiohttp.ClientConnectorError as error:
+                pause = attempts.not_connected(error)
+            except (aiohttp.ClientError, OSError) as error:
+                pause = attempts.lost(error)
+            await asyncio.sleep(pause)
+
+    async def _attempt(
+        self,
+        attempts: Attempts,
+        method: str,
+        path: str,
+        params: Mapping[str, str],
+        data: bytes | None,
+        headers: Mapping[str, str],
+    ) -> "aiohttp.ClientResponse":
         import aiohttp
 
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar()
             )
-        params = {
-            name: str(value).lower() if isinstance(value, bool) else str(value)
-            for name, value in (query or {}).items()
-            if value is not None
-        }
-        headers = {"Content-Type": "application/json", **(headers or {})}
-        if self.token is not None:
-            headers["Authorization"] = f"Bearer {self.token}"
-        timeout = aiohttp.ClientTimeout(
-            sock_connect=margin, sock_read=margin + float(params.get("wait", 0))
+        url, margin = attempts.url, attempts.reply_seconds
+        sent = {"Content-Type": "application/json", **headers}
+        sent |= self.address.headers(url, self.token)
+        if (proxy := self._proxy_for(url)) and url.startswith("http:"):
+            sent |= proxy.headers  # aiohttp sends `proxy_headers` only to open a tunnel.
+        return await self._session.request(
+            method,
+            url + path,
+            params=params,
+            data=data,
+            headers=sent,
+            timeout=aiohttp.ClientTimeout(
+                sock_connect=margin, sock_read=margin + float(params.get("wait", 0))
+            ),
+            # aiohttp would turn a POST into a GET, and drop the token on the way to https.
+            allow_redirects=False,
+            proxy=proxy.url if proxy else None,
+            proxy_headers=proxy.headers if proxy else None,
         )
-        async with self._session.request(
-            method, self.url + path, params=params, data=data, headers=headers, timeout=timeout
-        ) as response:
-            self.reached = True
-            yield response
+
+
+def _whole(response: "aiohttp.ClientResponse") -> Awaitable[bytes]:
+    return response.read()
+
+
+async def _unread(response: "aiohttp.ClientResponse") -> "aiohttp.ClientResponse":
+    return response
