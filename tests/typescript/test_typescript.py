@@ -1,6 +1,7 @@
 """The TypeScript client against a real server. `make test-typescript` builds it and runs these."""
 
 import itertools
+import json
 import re
 import shutil
 import subprocess
@@ -11,11 +12,14 @@ import pytest
 from tests.cli import guide
 from tests.cli.author import Author
 from tests.client.proxy import proxy
-from tests.servers import PATIENCE, environment, eventually
+from tests.client.test_proxies import CHOICES
+from tests.conftest import OUTSIDE
+from tests.servers import PATIENCE, environment, eventually, install_plugins
 
 PACKAGE = Path(__file__).parents[2] / "clients" / "typescript"
 EXAMPLE = PACKAGE / "dist" / "examples" / "codebreaker.js"
 GAME = "/v1/games/bulls-and-cows"
+SOLO = Path(__file__).with_name("solo.py")
 
 
 def run(*command, url="", cwd=PACKAGE):
@@ -30,11 +34,24 @@ def endings(server, player):
     return [match["result"] and match["result"]["reason"] for match in matches]
 
 
-def test_the_runner(server):
+def test_the_runner(start_server, tmp_path):
+    env = install_plugins(tmp_path / "plugins", nim=OUTSIDE / "nim.py", solo=SOLO)
+    server = start_server(env=env, house=True)
     report = run(
         "node", "--test", "--test-reporter=tap", "dist/test/runner.test.js", url=server.url
     )
     assert re.search(r"^# pass [1-9]", report, re.MULTILINE)
+
+
+def test_it_chooses_a_proxy_as_the_python_sdk_does():
+    script = """
+        import { proxyFor } from "./dist/src/proxies.js";
+        for (const [url, env] of JSON.parse(process.argv[1])) {
+            process.env = env;
+            console.log(proxyFor(new URL(url))?.url.origin ?? "None");
+        }"""
+    printed = run("node", "--input-type=module", "--eval", script, json.dumps(CHOICES))
+    assert printed.split() == [str(expected) for _, _, expected in CHOICES]
 
 
 def test_the_example_gets_a_rating_through_lost_replies_429s_and_503s(server):

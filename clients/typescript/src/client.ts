@@ -1,3 +1,4 @@
+import { DEFAULT_URL } from "./address.js";
 import { type Game, gamePath, type Move, type Play, type PlayOf, type Schemas, type Turn } from "./games.js";
 import { type RunOptions, Runner, type Tally } from "./runner.js";
 import { type RequestOptions, Transport } from "./transport.js";
@@ -8,7 +9,7 @@ export interface ClientOptions {
   /** By default `PENCILPIT_URL`, and then the address of a plain `pencilpit serve`. */
   url?: string;
   token?: string;
-  /** For how many seconds a request is repeated through lost replies, 429s and 503s. */
+  /** For how many seconds a request is repeated through lost replies, restarts and proxies' errors. */
   patience?: number;
 }
 
@@ -22,7 +23,7 @@ export class Client {
   readonly #transport: Transport;
 
   constructor({ url, token, patience = 30 }: ClientOptions = {}) {
-    url ||= process.env.PENCILPIT_URL || "http://127.0.0.1:8000";
+    url ||= process.env.PENCILPIT_URL || DEFAULT_URL;
     this.#transport = new Transport(url, token, patience);
   }
 
@@ -39,9 +40,13 @@ export class Client {
     return credentials;
   }
 
-  /** Enter a version on a ladder. It is paired while `run` keeps asking for its turns. */
+  /**
+   * Enter a version on a ladder. It is paired while `run` keeps asking for its turns. Clocks run
+   * while a turn waits for `play`, so it gets one match at a time unless given a `concurrency`.
+   */
   enter(game: Game, ladder = "main", entry: Schemas["NewEntry"] = {}): Promise<Schemas["Entry"]> {
-    return this.request("PUT", gamePath(game, "ladders", ladder, "entry"), { body: entry });
+    const body = { ...entry, concurrency: entry.concurrency ?? 1 };
+    return this.request("PUT", gamePath(game, "ladders", ladder, "entry"), { body });
   }
 
   /** Get no new matches. Running ones go on. */

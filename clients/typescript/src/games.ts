@@ -31,6 +31,8 @@ export type Turn<G extends Game = string> = Match<G> & {
   seat: number;
   turn: number;
   view: View<G>;
+  /** Set it to give this turn's move a short note, which others see once the match is over. */
+  note?: unknown;
 };
 
 export type Play<G extends Game = string> = (match: Turn<G>) => Move<G> | Promise<Move<G>>;

@@ -9,9 +9,14 @@ import type { RequestOptions, Transport } from "./transport.js";
 
 const MOST_MOVES = 256;
 const MOST_TURNS = 1024;
+const MOST_SKIPPED = 4096;
 const WAIT_SECONDS = 25;
 /** How long to wait for a decision before parking a request, which a decision then cuts off. */
 const LULL_MS = 100;
+/** The same, while it holds more turns than it can skip: the rest end any wait at once. */
+const CROWDED_LULL_MS = 1000;
+/** How long thinking waits for decided moves to go, which in an outage they cannot. */
+const LONGEST_FLUSH_MS = 250;
 const FAULTS_TO_GIVE_UP = 5;
 const BOTS_FAULT = new Set(["illegal_move", "invalid_request", "too_large"]);
 const PASSING = new Set(["unavailable", "limit_reached"]);
@@ -54,6 +59,8 @@ export class Runner {
   readonly #decided: Decision[] = [];
   #idle: AbortController | undefined;
   #cursor: string | undefined;
+  #isSending = false;
+  #exchanges = 0;
   #batch = MOST_MOVES;
   #faultsInARow = 0;
 
@@ -63,10 +70,11 @@ export class Runner {
     play: Play,
     private readonly options: RunOptions,
   ) {
-    this.#thinker = new Thinker(play, (decision) => {
+    const deliver = (decision: Decision) => {
       this.#decided.push(decision);
       this.#idle?.abort();
-    });
+    };
+    this.#thinker = new Thinker(play, deliver, () => this.#flush());
   }
 
   async run(): Promise<Tally> {
@@ -86,6 +94,7 @@ export class Runner {
 
   async #exchange(): Promise<void> {
     await breathe(); // So that turns that were decided together travel together.
+    this.#isSending = this.#decided.length > 0;
     const moves = await this.#collect();
     if (this.#held.size === 0) {
       // Nothing can be decided meanwhile, so the request may park until there is news.
@@ -93,8 +102,20 @@ export class Runner {
     } else if (moves.length > 0 || this.#decided.length > 0) {
       await this.#read(await this.#send(moves, 0), moves);
     } else {
+      this.#isSending = false;
       await this.#read(await this.#listen(), moves);
     }
+    this.#isSending = false;
+    this.#exchanges++;
+  }
+
+  /** Before a `play` that may block. The reply also tells which turns are now urgent, or over. */
+  async #flush(): Promise<void> {
+    // The exchange that is under way left without them, so the one after it carries them.
+    const [last, giveUp] = [this.#exchanges + 2, performance.now() + LONGEST_FLUSH_MS];
+    const isUnsent = () => this.#exchanges < last && (this.#isSending || this.#decided.length > 0);
+    do await sleep(1);
+    while (isUnsent() && performance.now() < giveUp);
   }
 
   async #collect(): Promise<Made[]> {
@@ -112,7 +133,7 @@ export class Runner {
     this.options.signal?.throwIfAborted();
     const { signal } = (this.#idle = new AbortController());
     try {
-      await sleep(LULL_MS, undefined, { signal });
+      await sleep(this.#held.size > MOST_SKIPPED ? CROWDED_LULL_MS : LULL_MS, undefined, { signal });
       return await this.#send([], WAIT_SECONDS, signal);
     } catch (error) {
       if (signal.aborted) return undefined;
@@ -125,8 +146,8 @@ export class Runner {
   async #send(made: Made[], wait: number, signal = this.options.signal) {
     const { ladder, version, legal } = this.options;
     const query = { ladder, version, legal, wait, limit: MOST_TURNS };
-    const moves = made.map(({ match, move }) => ({ match: match.id, turn: match.turn, move }));
-    const skip = [...this.#held].map(([match, turn]) => ({ match, turn }));
+    const moves = made.map(({ match, ...said }) => ({ match: match.id, turn: match.turn, ...said }));
+    const skip = [...this.#held].slice(0, MOST_SKIPPED).map(([match, turn]) => ({ match, turn }));
     try {
       const body = { moves, skip, cursor: this.#cursor };
       const reply = await this.#call<Turns>("POST", ["turns"], { query, body, signal });
@@ -170,13 +191,13 @@ export class Runner {
   async #hear(match: Match): Promise<void> {
     if (match.result === null) {
       if (match.status === "waiting" && this.options.accept?.(match)) {
-        await this.#unlessTooLate("POST", match.id, "join");
+        await this.#unlessTooLate("POST", [match.id, "join"]);
       }
       return;
     }
     this.#forget(match.id);
     this.#tally.matches++;
-    this.#tally[outcome(match.result.payoffs, match.seat)]++;
+    this.#tally[outcome(match.result, match.seat)]++;
     if (match.result.reason === "rules") this.#faultsInARow = 0;
     this.options.onEnd?.(match);
   }
@@ -184,7 +205,7 @@ export class Runner {
   /** Find the endings that the server's news no longer holds. */
   async #catchUp(): Promise<void> {
     for (const id of this.#running) {
-      const match = await this.#unlessTooLate("GET", id);
+      const match = await this.#unlessTooLate("GET", [id]);
       if (match) await this.#hear(match);
       else this.#forget(id);
     }
@@ -201,7 +222,7 @@ export class Runner {
   }
 
   async #fail(match: Turn, fault: unknown): Promise<void> {
-    await this.#unlessTooLate("POST", match.id, "resign");
+    await this.#unlessTooLate("POST", [match.id, "resign"], { query: { fault: true } });
     this.#running.delete(match.id);
     this.#tally.faults++;
     (this.options.onFault ?? logFault)(fault, match);
@@ -212,9 +233,9 @@ export class Runner {
     }
   }
 
-  async #unlessTooLate(method: string, ...path: string[]): Promise<Match | undefined> {
+  async #unlessTooLate(method: string, path: string[], options?: RequestOptions) {
     try {
-      return await this.#call<Match>(method, ["matches", ...path]);
+      return await this.#call<Match>(method, ["matches", ...path], options);
     } catch (error) {
       if (error instanceof ApiError && [404, 409].includes(error.status)) return undefined;
       throw error;
@@ -227,8 +248,10 @@ export class Runner {
   }
 }
 
-function outcome(payoffs: number[] | null, seat: number | null) {
+function outcome({ payoffs, forfeits }: NonNullable<Match["result"]>, seat: number | null) {
   if (payoffs === null || seat === null) return "aborted";
+  // A seat that plays alone has nobody to be behind, and loses only by a forfeit.
+  if (payoffs.length === 1 && forfeits.length > 0) return "losses";
   const best = Math.max(...payoffs);
   if (payoffs[seat] !== best) return "losses";
   return payoffs.indexOf(best) === payoffs.lastIndexOf(best) ? "wins" : "draws";

@@ -1,6 +1,7 @@
-/** Needs a server with the game of Nim at PENCILPIT_URL. `make test-typescript` sees to that. */
+/** Needs a server with the games nim and solo at PENCILPIT_URL. `make test-typescript` sees to that. */
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { test } from "node:test";
@@ -22,6 +23,10 @@ async function player() {
     return (await Promise.all(Array.from({ length: count }, create))).map(({ id }) => id);
   }
   return { client, name, start };
+}
+
+function block(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 test("every match is played out, and no turn is thought about twice", async () => {
@@ -75,8 +80,74 @@ for (const [told, mistake] of mistakes) {
     const tally = await client.run("nim", ({ id }) => (id === bad ? mistake() : ONE), options);
     assert.deepEqual([tally.wins, tally.losses, tally.faults], [2, 1, 1]);
     assert.match(String(faults), told);
+    const { result } = await client.request<Match>("GET", `/v1/games/nim/matches/${bad}`);
+    assert.deepEqual(result?.forfeits, [{ seat: 0, step: 0, reason: "resigned", fault: true }]);
   });
 }
+
+test("a seat that plays alone wins by finishing, and loses by a forfeit", async () => {
+  const { client, name, start } = await player();
+  const [bad] = await start(3, { players: [name] }, "solo");
+  const play = ({ id }: Turn) => (id === bad ? undefined : ONE);
+  const { wins, losses } = await client.run("solo", play, { matches: 3, onFault() {} });
+  assert.deepEqual([wins, losses], [2, 1]);
+});
+
+const notes: [unknown, string | undefined][] = [
+  ["depth 7", "depth 7"],
+  [{ score: 0.5 }, "{ score: 0.5 }"],
+  ["🙂".repeat(300), "🙂".repeat(200)],
+  ["half of \ud83d", "half of \ufffd"],
+  [undefined, undefined],
+];
+test("a move may carry a note, which never gets it refused", async () => {
+  const { client, start } = await player();
+  const ids = await start(notes.length, WON_AT_ONCE);
+  const play = (match: Turn) => ((match.note = notes[ids.indexOf(match.id)]![0]), ONE);
+  assert.equal((await client.run("nim", play, { matches: ids.length })).wins, ids.length);
+  for (const [at, id] of ids.entries()) {
+    const path = `/v1/games/nim/matches/${id}/moves`;
+    const { items } = await client.request<{ items: { note?: string }[] }>("GET", path);
+    assert.equal(items[0]?.note ?? undefined, notes[at]![1]);
+  }
+});
+
+test("5,000 turns can be held at once", async () => {
+  const { client, start } = await player();
+  for (let batch = 0; batch < 100; batch++) await start(50, WON_AT_ONCE);
+  let resolve = () => {};
+  const allHeld = new Promise<void>((done) => (resolve = done));
+  let held = 0;
+  async function play() {
+    if (++held === 5000) resolve();
+    return allHeld.then(() => ONE);
+  }
+  assert.equal((await client.run("nim", play, { matches: 5000, legal: false })).wins, 5000);
+  assert.equal(held, 5000);
+});
+
+test("a play that blocks holds back no move that is decided, and sees its true clock", async () => {
+  const { client, start } = await player();
+  const ids = await start(4, { ...WON_AT_ONCE, clock: { move_ms: 600_000 } });
+  const [over, left]: [number[], number[]] = [[], []];
+  function play({ clock, seat }: Turn) {
+    left.push(clock.left_ms[seat]!);
+    block(300);
+    const urls = ids.map((id) => `${process.env.PENCILPIT_URL}/v1/games/nim/matches/${id}`);
+    over.push(execFileSync("curl", ["-s", ...urls]).toString().split('"reason"').length - 1);
+    return ONE;
+  }
+  await client.run("nim", play, { matches: 4 });
+  assert.deepEqual(over, [0, 1, 2, 3]);
+  assert(left.every((ms, at) => ms <= 600_000 - 300 * at), `${left}`);
+});
+
+test("an entry gets one match at a time, unless it asks for more", async () => {
+  const { client } = await player();
+  assert.equal((await client.enter("nim")).concurrency, 1);
+  assert.equal((await client.enter("nim", "main", { concurrency: 8 })).concurrency, 8);
+  await client.leave("nim");
+});
 
 test("a bot that keeps failing is stopped", async () => {
   const { client, start } = await player();
