@@ -13,7 +13,7 @@ serve: install
 
 install: .venv/installed
 
-.PHONY: test lint test-typescript test-install test-cluster api-check
+.PHONY: test lint test-typescript test-reach test-install test-cluster api-check
 test: .venv/installed-test
 	@$(BIN)/python -m compileall -q server plugins clients/python
 	$(PYTEST) $(ARGS)
@@ -24,9 +24,11 @@ lint: .venv/installed-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test-typescript: .venv/installed-test clients/typescript/node_modules
-	cd clients/typescript && npm run --silent build
+test-typescript: .venv/installed-test typescript
 	$(BIN)/pytest tests/typescript/test_typescript.py $(ARGS)
+
+test-reach: .venv/installed-test typescript build/generator/installed
+	$(PYTEST) $(wildcard tests/reach/test_*.py) $(ARGS)
 
 test-install: .venv/installed-test
 	$(BIN)/pytest tests/install/test_install.py $(ARGS)
@@ -37,6 +39,10 @@ test-cluster: .venv/installed-test
 api-check: $(API_CHECK)/node_modules
 	node --test --test-reporter=dot $(API_CHECK)/check.test.js
 	node $(API_CHECK)/check.js
+
+.PHONY: typescript
+typescript: clients/typescript/node_modules
+	cd clients/typescript && npm run --silent build
 
 .PHONY: fuzz faults soak bench
 fuzz: .venv/installed-test
@@ -61,6 +67,7 @@ playthroughs: install
 pin: .venv/installed-test
 	$(BIN)/uv pip compile pyproject.toml $(PIN) -o requirements.txt
 	$(BIN)/uv pip compile --group test -c requirements.txt $(PIN) -o requirements-test.txt
+	$(BIN)/uv pip compile --group generator $(PIN) -o requirements-generator.txt
 
 books:
 	mkdir -p build
@@ -85,6 +92,11 @@ sample-data: .venv/installed-test
 
 .venv/installed-test: .venv/installed requirements-test.txt
 	@$(PIP) install -r requirements-test.txt
+	@touch $@
+
+build/generator/installed: requirements-generator.txt
+	@$(PYTHON) -m venv $(@D)
+	@$(@D)/bin/python -m pip --quiet --disable-pip-version-check install -r $<
 	@touch $@
 
 %/node_modules: %/package-lock.json
