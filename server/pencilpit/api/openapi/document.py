@@ -14,7 +14,7 @@ from pencilpit.api.operation.declaration import Operation, Text
 from pencilpit.api.operation.endpoint import IDEMPOTENCY_KEY
 from pencilpit.api.routes import OPERATIONS
 from pencilpit.api.routes.turns import MatchMove
-from pencilpit.api.routing import JSON_LINES
+from pencilpit.api.routing import JSON_LINES, PLAIN_TEXT
 from pencilpit.api.shapes.fields import GAME_PREFIX, reference
 from pencilpit.game.discovery import discover
 from pencilpit.game.plugin import Plugin
@@ -96,6 +96,7 @@ def _operation(operation: Operation, components: Components) -> Schema:
         "content": {operation.media_type: {"schema": schema}},
     }
     if operation.media_type == JSON_LINES:
+        success["content"][PLAIN_TEXT] = {"schema": schema}
         success["headers"] = {"Pencilpit-Warning": _WARNING}
     if operation.links:
         success["links"] = {name: _link(operation, name) for name in operation.links}
