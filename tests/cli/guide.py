@@ -1,9 +1,10 @@
-"""The code of docs/bots.md. A block that starts with a file's name, as a comment, is that file."""
+"""The code of the bot guides. A block whose first comment is a file's name is that file."""
 
 import re
 from pathlib import Path
 
-TEXT = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
+_DOCS = Path(__file__).parents[2] / "docs"
+TEXT = "\n".join((_DOCS / page).read_text() for page in ("bots.md", "sdks.md"))
 _BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```$", TEXT, re.MULTILINE | re.DOTALL)
 
 FILES = {code.split()[1]: code for kind, code in _BLOCKS if kind not in ("sh", "console")}

@@ -11,6 +11,7 @@ PRINTS = {
     "arena dice.py": r"\d +dice",
     "games": r"A \*\*bull\*\* is",
     "duel blocker.py": r"^stronger: ",
+    "careless.py:slips": r"(?s)(\d +careless-slips-[\d-]+ .*){3}",
     "bot blocker.py": r"^blocker \w+: \d+ won, \d+ drawn, \d+ lost; rating \d+",
     "arena sieve.py": r"\d +sieve",
     "arena speller.py": r"\d +speller",

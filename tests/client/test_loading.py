@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 
 from pencilpit_client import BotError
@@ -7,28 +5,6 @@ from pencilpit_client.loading import load
 from pencilpit_client.source import find
 
 GREETER = 'def play(match):\n    return "café"\n'
-
-
-@pytest.fixture
-def write(tmp_path, monkeypatch):
-    """Loading takes over the interpreter, so this puts it back."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [*sys.path])
-    monkeypatch.setattr(sys, "argv", [*sys.argv])
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-
-    def forget():
-        for name, module in list(sys.modules.items()):
-            if str(vars(module).get("__file__")).startswith(str(tmp_path)):
-                del sys.modules[name]
-
-    def write(source, name="mine.py"):
-        forget()
-        (tmp_path / name).write_bytes(source if isinstance(source, bytes) else source.encode())
-        return name
-
-    yield write
-    forget()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

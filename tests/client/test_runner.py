@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 import pytest
+from msgspec.structs import replace
 
 from pencilpit_client import AsyncClient, BotError, Client, Match
+from pencilpit_client.shapes import Result
 from pencilpit_games.tic_tac_toe import Mark
 from tests.client.proxy import proxy
 from tests.servers import PATIENCE, eventually
@@ -157,3 +159,72 @@ def test_a_bot_that_keeps_failing_is_stopped(sdk):
     start(sdk, 6)
     with pytest.raises(BotError, match="5 matches in a row"):
         sdk.run("nim", lambda match: None)
+
+
+def test_a_failure_is_told_to_the_server_as_a_fault(sdk):
+    (match,) = start(sdk, 1)
+    sdk.run("nim", lambda match: None, matches=1)
+    assert [each.fault for each in sdk.match("nim", match).result.forfeits] == [True]
+
+
+def test_failures_are_not_in_a_row_across_a_match_that_the_opponent_resigns(sdk, ada):
+    def play(match):
+        if "house-random" in match.players:
+            return None
+        ada.post(f"/v1/games/nim/matches/{match.id}/resign")
+        return ONE
+
+    def start_next(_=None):
+        if next(opponents):
+            start(sdk, 1)
+        else:
+            match = sdk.create_match("nim", [sdk.name, ada.name])
+            ada.post(f"/v1/games/nim/matches/{match.id}/join")
+
+    opponents = itertools.cycle([True, True, True, False])
+    start_next()
+    with Client(sdk.url, sdk.token) as client:
+        assert client.run("nim", play, matches=7, on_end=start_next).faults == 6
+
+
+@pytest.mark.parametrize(
+    ("noted", "kept"), [({"eval": 3}, "{'eval': 3}"), ("é\ud800" * 500, "é?" * 99 + "é…")], ids=len
+)
+def test_a_note_is_kept_with_its_move_and_is_never_a_fault(sdk, noted, kept):
+    def play(match):
+        if match.turn == 0:
+            match.note = noted
+        return ONE
+
+    (match,) = start(sdk, 1, options={"size": 5})
+    sdk.run("nim", play, matches=1)
+    first, *rest = (each.note for each in sdk.record("nim", match).moves)
+    assert (first, set(rest)) == (kept, {None})
+
+
+def test_a_forfeit_with_no_opponent_is_a_loss(sdk):
+    ended = sdk.resign("nim", *start(sdk, 1))
+    solo = replace(ended, players=[sdk.name], result=replace(ended.result, payoffs=[0.0]))
+    assert solo.outcome == "loss"
+    assert replace(solo, result=Result("rules", [0.0])).outcome == "win"
+
+
+def test_five_thousand_turns_can_be_held_at_once(server, sdk):
+    count = 5000
+
+    async def run():
+        all_held = asyncio.Barrier(count)
+
+        async def play(match):
+            await all_held.wait()
+            return ONE
+
+        async def create(client, matches):
+            for _ in range(matches):
+                await client.create_match("nim", [sdk.name, "house-random"], options={"size": 1})
+
+        async with AsyncClient(server.url, sdk.token) as client:
+            await asyncio.gather(*(create(client, count // 50) for _ in range(50)))
+            return await client.run("nim", play, matches=count)
+
+    assert asyncio.run(run()).wins == count

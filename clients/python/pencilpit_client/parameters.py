@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial, update_wrapper
 from inspect import Parameter
@@ -107,10 +108,7 @@ def _unknown(name: str, known: list[str], play: object) -> str:
 
 
 def _value(play: Any, declared: Parameter | None, text: str) -> Any:
-    try:
-        value = _WORDS[text.lower()] if text.lower() in _WORDS else msgspec.json.decode(text)
-    except (ValueError, RecursionError):
-        value = text
+    value = _literal(text)
     if declared is None:
         return value
     kind = _kind(play, declared)
@@ -125,6 +123,13 @@ def _value(play: Any, declared: Parameter | None, text: str) -> Any:
         except TypeError:  # A type that no text can stand for.
             return value
     raise BotError(f"{text!r} does not suit the parameter {declared.name}: {reason}")
+
+
+def _literal(text: str) -> Any:
+    for read in (msgspec.json.decode, int, float):
+        with suppress(ValueError, RecursionError):
+            return read(text)
+    return _WORDS.get(text.lower(), text)
 
 
 def _kind(play: Any, declared: Parameter) -> Any:

@@ -13,7 +13,6 @@ import msgspec
 import uvloop
 
 from pencilpit.game.discovery import discover
-from pencilpit.house.backstage import Backstage, BackstageThinker
 from pencilpit.house.random_bot import RandomThinker
 from pencilpit_client.errors import ApiError, PencilpitError
 from pencilpit_client.messages import Thinker
@@ -49,9 +48,8 @@ async def _play_all(setup: _Setup) -> None:
     threading.Thread(target=watch, daemon=True).start()
     with suppress(NotImplementedError):
         loop.add_signal_handler(signal.SIGTERM, closed.set)
-    backstage = Backstage()
     players = [
-        asyncio.create_task(_play(setup.url, setup.tokens[bot], plugin.name, bot, backstage))
+        asyncio.create_task(_play(setup.url, setup.tokens[bot], plugin.name, bot))
         for plugin in discover().games.values()
         for bot in plugin.bots
         if bot in setup.tokens
@@ -62,12 +60,12 @@ async def _play_all(setup: _Setup) -> None:
     await asyncio.gather(*players, return_exceptions=True)
 
 
-async def _play(url: str, token: str, game: str, bot: str, backstage: Backstage) -> None:
+async def _play(url: str, token: str, game: str, bot: str) -> None:
     transport = Transport(url, token, math.inf)
     transport.reached = True  # The server may not be listening yet.
     try:
         while True:
-            runner = Runner(transport, game, _thinker(transport, game, bot, backstage))
+            runner = Runner(transport, game, _thinker(transport, game, bot))
             runner.wants_legal = bot == "house-random"
             runner.on_failing = lambda error: None
             try:
@@ -82,10 +80,9 @@ async def _play(url: str, token: str, game: str, bot: str, backstage: Backstage)
         await transport.close()
 
 
-def _thinker(transport: Transport, game: str, bot: str, backstage: Backstage) -> Thinker:
+def _thinker(transport: Transport, game: str, bot: str) -> Thinker:
     if bot == "house-random":
         return RandomThinker(transport, game)
     # A process each, started at the first turn, so that a slow bot holds up no other.
     arguments = ("pencilpit.house.strategy", game, bot)
-    spec = WorkerSpec(arguments, transport.url, transport.token, idle_seconds=_IDLE_SECONDS)
-    return BackstageThinker(Pool(spec), backstage)
+    return Pool(WorkerSpec(arguments, transport.url, transport.token, idle_seconds=_IDLE_SECONDS))

@@ -19,7 +19,6 @@ from pencilpit.cli.playing.tokens import NameTaken, sign_in
 from pencilpit_client import AsyncClient, BotError, PencilpitError
 from pencilpit_client.protocol import find_protocol
 from pencilpit_client.shapes import Game
-from pencilpit_client.transport import normal_url
 
 _WAKING_SECONDS = 30
 _STAND_INS = 20
@@ -124,5 +123,5 @@ async def _register(name: str, terms: Terms) -> tuple[str, str]:
     stand_ins = [suffixed(name, mark[at : at + 6]) for at in range(_STAND_INS)]
     for each in (name, *stand_ins):
         with suppress(NameTaken):
-            return each, await sign_in(normal_url(terms.url), each, terms.registration_key)
+            return each, await sign_in(terms.url, each, terms.registration_key)
     raise PencilpitError(f"The name {name} is taken on {terms.url}; rename the bot's file")

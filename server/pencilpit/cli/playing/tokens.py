@@ -40,12 +40,18 @@ def token_file(url: str, name: str) -> Path:
 
 async def sign_in(url: str, name: str, registration_key: str | None) -> str:
     """The token of that player, who is registered on first use."""
+    async with AsyncClient(url) as client:
+        await client.games()
+        typed, url = client.url, client._transport.address.current
     file = token_file(url, name)
     refusals: list[str] = []
+    # Before the server moved to https. Never the reverse: that token must not travel in the clear.
+    earlier = {token_file(each, name) for each in (typed, url.replace("https://", "http://", 1))}
     try:
         # A token that is there may be in a folder that cannot be written to.
-        if file.exists() and (token := await _known(url, file, refusals)):
-            return token
+        for each in (file, *sorted(earlier - {file})):
+            if each.exists() and (token := await _known(url, each, refusals)):
+                return token
         # Opened first: a token that could not be kept would lose the name for good.
         file.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         file.parent.mkdir(mode=0o700, exist_ok=True)
