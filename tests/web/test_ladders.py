@@ -86,3 +86,15 @@ def test_a_duel_is_followed_to_its_verdict(visit, server, ada):
     expect(page.locator("#duel .state")).to_have_text("Undecided")
     expect(page.locator("#duel")).to_contain_text(f"{ada.get(route).json()['wins']} won")
     expect(page.locator("#matches li")).to_have_count(4)
+
+
+def test_an_aborted_duel_says_so(visit, server, ada):
+    body = {"players": [ada.name, "house-random"], "openings": 2}
+    duel = ada.post(f"{NIM}/duels", json=body).raise_for_status().json()
+    ada.post(f"{NIM}/duels/{duel['id']}/abort").raise_for_status()
+    for route in (f"ladders/{duel['ladder']}", f"duels/{duel['id']}"):
+        page = visit(server, f"/games/nim/{route}")
+        expect(page.locator("#terms")).to_contain_text(
+            f"openings of 2 moves · aborted by {ada.name}"
+        )
+    expect(page.locator("#duel .state")).to_have_text("Aborted")

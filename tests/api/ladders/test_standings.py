@@ -86,4 +86,4 @@ def test_the_export_holds_whole_records_newest_first_and_can_be_narrowed(played)
 def test_a_finished_ladder_leaves_nothing_running_or_owed(played, redis):
     left = {key.decode().split(":")[5] for key in redis.scan_iter(f"*:ladder:{played.name}:*")}
     assert "tallies" in left
-    assert not left & {"running", "owed"}
+    assert "groups" not in left

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { ladderPage, matchesPage, versionTag } from "../links.js";
-import { figure, signed } from "../words.js";
+import { count, figure, signed } from "../words.js";
 
 const VERDICTS = { stronger: "Stronger", not_stronger: "Not stronger", undecided: "Undecided" };
 const STATUSES = { waiting: "Not yet accepted", playing: "Playing", called_off: "Called off" };
@@ -17,7 +17,7 @@ export function duelSummary(duel) {
   };
   const [elo, low, high] = [duel.elo, duel.low, duel.high].map((each) => signed(Math.round(each)));
   const progress = verdict ? 1 : duel.progress;
-  const state = VERDICTS[verdict] ?? STATUSES[status] ?? status;
+  const state = VERDICTS[verdict] ?? (duel.aborted_by_owner ? "Aborted" : null) ?? STATUSES[status] ?? status;
   return h(
     "div",
     { class: "duel" },
@@ -31,6 +31,7 @@ export function duelSummary(duel) {
       tally(duel.wins, "won", "win"),
       tally(duel.draws, "drawn", "draw"),
       tally(duel.losses, "lost", "loss"),
+      duel.distinct > 0 && h("span", null, count(duel.distinct, "distinct game")),
       !verdict && status === "playing" && h("span", null, `${Math.round(progress * 100)}% there`),
     ),
   );

@@ -2,7 +2,7 @@
 
 import { empty, h, unseen } from "../dom.js";
 import { playerLink, versionTag } from "../links.js";
-import { figure, rounded } from "../words.js";
+import { count, figure, rounded } from "../words.js";
 import { scaleOf } from "./scale.js";
 
 const COLUMNS = [
@@ -71,6 +71,8 @@ function line(row, above, scale, behind) {
       versionTag(version),
       row.active && h("span", { class: "state live" }, "active"),
       row.timeouts > 0 && h("small", null, ` ${figure(row.timeouts)} out of time`),
+      row.faults > 0 && h("small", null, ` ${count(row.faults, "fault")}`),
+      row.distinct < row.matches / 2 && h("small", null, ` ${count(row.distinct, "distinct game")}`),
     ),
     h("td", { class: "rating" }, link([h("b", null, rounded(rating)), doubt], null, "rating")),
     h(

@@ -3,6 +3,7 @@ import { byId, empty, fill, h, refill } from "../dom.js";
 import { duelSummary } from "../ladder/duels.js";
 import { meetingsGrid } from "../ladder/meetings.js";
 import { standingsTable } from "../ladder/standings.js";
+import { contestTerms } from "../ladder/terms.js";
 import { versionsChart } from "../ladder/versions.js";
 import { gameRoute, ladderPage, matchesPage } from "../links.js";
 import { complain, given, keepFresh } from "../page.js";
@@ -27,9 +28,11 @@ async function showLadders() {
 }
 
 async function showTerms() {
-  refill(byId("terms"), await get(route()), ({ ended, running, status, clock, options }) => {
+  refill(byId("terms"), await get(route()), (found) => {
+    const { ended, running, status, clock, options } = found;
     const closed = status !== "open" && "closed";
     const terms = [clockTerms(clock), optionTerms(options, given.usual), closed];
+    terms.push(...contestTerms(found));
     return [
       h("a", { href: behind({}) }, count(ended, "match", "matches")),
       running > 0 && [", ", h("a", { href: behind({ status: "playing" }) }, `${running} running`)],
