@@ -7,13 +7,47 @@ import statistics
 from functools import partial
 from random import Random
 
-from tests.ladder.simulation import STYLES, coverage, duel, pair
+from tests.ladder.simulation import (
+    STYLES,
+    FixedBots,
+    coverage,
+    duel,
+    fixed_coverage,
+    fixed_duel,
+    pair,
+)
 
 DUELS = 1000
+FIXED_DUELS = 10_000
 MARGIN = 20
+OPENINGS = {
+    "fixed, 100,000 openings": (100_000, False),
+    "fixed, 1,000 openings": (1000, False),
+    "fixed, a book of 500": (500, True),
+    "fixed, a book of 10": (10, True),
+}
 
 
 def main() -> None:
+    random_bots()
+    fixed_bots()
+
+
+def fixed_bots() -> None:
+    print(f"{'':26}intervals  false stronger  undecided  median matches")
+    for name, (openings, book) in OPENINGS.items():
+        rng = Random(0)
+        held = fixed_coverage(rng, 300, bots=8, pairs=1000, openings=openings, book=book)
+        duels = [fixed_duel(FixedBots(rng, 0, openings, book), MARGIN) for _ in range(FIXED_DUELS)]
+        false, undecided = (
+            sum(each.verdict == verdict for each in duels) / FIXED_DUELS
+            for verdict in ("stronger", "undecided")
+        )
+        matches = statistics.median(2 * each.taken for each in duels)
+        print(f"{name:26}{held:9.1%}  {false:14.1%}  {undecided:9.1%}  {matches:14.0f}", flush=True)
+
+
+def random_bots() -> None:
     print(f"{'':26}intervals  false stronger  missed  median matches")
     for name, style in STYLES.items():
         rng = Random(0)

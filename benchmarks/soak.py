@@ -32,6 +32,8 @@ MOST_STATE_GROWTH = 100_000
 MOST_UNEXPLAINED = 0.15
 """Of the records' size. A key's own size leaves out its share of Redis's tables."""
 MOST_NEWS = 5120
+MOST_FINGERPRINTS = 17_000
+"""For two entries, after a million distinct games."""
 
 _MOST_OVERTIME = 3
 _SAMPLE_SECONDS = 5
@@ -49,6 +51,8 @@ class Census:
     ended: int
     records: int
     news: int
+    fingerprints: int
+    most_fingerprints: int
     state: Counter[str]
     """All other keys, by kind."""
     total: int
@@ -69,6 +73,8 @@ def take_census(redis: Redis, ended: int) -> Census:
         ended,
         records=sum(kinds.pop(kind, 0) for kind in _RECORDS),
         news=kinds.pop("news", 0),
+        fingerprints=kinds.pop("games", 0),
+        most_fingerprints=max(redis.scard(key) for key in keys if b":games:" in key),
         state=kinds,
         total=memory["used_memory"] - memory["mem_clients_normal"] - memory["mem_aof_buffer"],
         longest_news=max(redis.llen(key) for key in keys if b":news:" in key),
@@ -85,13 +91,18 @@ def judge(memory: dict[str, list[int]], first: Census, last: Census) -> Iterator
         yield f"{name}: {before / 1e6:.1f} MB, then {after / 1e6:.1f} MB", flat
     records, news = last.records - first.records, last.news - first.news
     state = last.state.total() - first.state.total()
-    unexplained = last.total - first.total - records - news - state
+    fingerprints = last.fingerprints - first.fingerprints
+    unexplained = last.total - first.total - records - news - fingerprints - state
     yield f"records: {records / 1e6:+.2f} MB, {records / matches:.0f} bytes each", True
     yield (
         f"news: {news / 1e6:+.2f} MB, at most {last.longest_news:,} items for a player",
         last.longest_news <= MOST_NEWS,
     )
     grown = ", ".join(kind for kind, _ in (last.state - first.state).most_common(3))
+    yield (
+        f"fingerprints: {fingerprints / 1e6:+.2f} MB, at most {last.most_fingerprints:,} a tally",
+        last.most_fingerprints <= MOST_FINGERPRINTS,
+    )
     yield f"other keys: {state / 1e6:+.3f} MB ({grown})", state <= MOST_STATE_GROWTH
     yield (
         f"Redis beyond keys: {unexplained / 1e6:+.2f} MB",

@@ -21,7 +21,7 @@ THEN = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 class Contest:
-    """A bot takes the game, the state, its seat and an rng. It returns a move, or None to resign."""
+    """A bot takes the game, the state, its seat and an rng. It gives a move, or None to resign."""
 
     def __init__(
         self, game, matches, *, duel=False, openings=0, same_deals=False, concurrency=8, **bots

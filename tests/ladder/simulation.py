@@ -10,8 +10,9 @@ from random import Random
 import numpy as np
 
 from pencilpit.ladder.ratings.bradley_terry import TALLY, fit
-from pencilpit.ladder.ratings.sprt import decide
-from pencilpit.ladder.ratings.tally import ELO, Pairs, score
+from pencilpit.ladder.ratings.sprt import Sprt, decide
+from pencilpit.ladder.ratings.standings import without_repeats
+from pencilpit.ladder.ratings.tally import ELO, Pairs, Score, Tally, score
 from pencilpit.ladder.schedules.pairing import Pairer
 
 STYLES = {
@@ -96,6 +97,50 @@ def duel(next_pair, margin):
     while (verdict := decide(pairs, margin)) is None:
         pairs = add_pair(pairs, next_pair())
     return verdict, pairs
+
+
+class FixedBots:
+    """Two bots that always play an opening alike. Some openings favour a seat.
+
+    A book is played in order. Otherwise openings are drawn at random, and so some come again.
+    """
+
+    def __init__(self, rng, lead, openings, book):
+        self._rng, self._lead, self._games = rng, lead, {}
+        draws = iter(lambda: rng.randrange(openings), None)
+        self._openings = itertools.cycle(range(openings)) if book else draws
+        self.tally = Tally(0, 1)
+
+    def next_pair(self):
+        if (opening := next(self._openings)) not in self._games:
+            self._games[opening] = pair(self._rng, self._lead, decided_by_seat=self._rng.random())
+        self.tally = Tally(0, 1, compared=self.tally.compared + 2, distinct=2 * len(self._games))
+        return self._games[opening]
+
+
+def fixed_duel(bots, margin):
+    sprt = Sprt()
+    while sprt.verdict is None:
+        scored = Score(*_pair_score(tuple(bots.next_pair())))
+        sprt = sprt.update([scored], bots.tally, margin, 10_000)
+    return sprt
+
+
+def fixed_coverage(rng, fields, bots, pairs, openings, book):
+    """As `coverage`, for fixed bots. The truth is their strength over all possible openings."""
+    held = []
+    for _ in range(fields):
+        truth = np.array([rng.gauss(0, 150) for _ in range(bots)])
+        results, met = Results(), {}
+        for _ in range(pairs):
+            a, b = sorted(rng.sample(range(bots), 2))
+            two = met.setdefault((a, b), FixedBots(rng, truth[a] - truth[b], openings, book))
+            results.add(a, b, two.next_pair())
+        tallies = results.tallies()
+        tallies["distinct"] = [two.tally.distinct for two in met.values()]
+        rating, half_width = fit(bots, without_repeats(tallies))
+        held += list(abs(rating - 1500 - (truth - truth.mean())) <= half_width)
+    return np.mean(held)
 
 
 class Ladder:

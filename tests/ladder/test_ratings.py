@@ -7,7 +7,7 @@ import pytest
 
 from pencilpit.ladder.ratings.bradley_terry import PRIOR_ELO, fit
 from pencilpit.ladder.ratings.tally import ELO, score
-from tests.ladder.simulation import STYLES, Results, coverage, pair, play
+from tests.ladder.simulation import STYLES, Results, coverage, fixed_coverage, pair, play
 
 
 def repeat(results, times, a, b, payoffs):
@@ -93,3 +93,8 @@ def test_a_long_chain_of_ever_better_versions_keeps_its_order():
     for old, new in itertools.pairwise(range(30)):
         repeat(repeat(results, 90, new, old, [1, 1]), 10, new, old, [-1, -1])
     assert (np.diff(fit(30, results.tallies()).rating) > 0).all()
+
+
+@pytest.mark.parametrize(("openings", "book"), [(8, True), (30, False)])
+def test_intervals_hold_for_fixed_bots_that_meet_their_openings_again(openings, book):
+    assert 0.92 <= fixed_coverage(Random(1), 120, 6, 300, openings, book) <= 0.98
