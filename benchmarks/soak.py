@@ -73,7 +73,7 @@ def take_census(redis: Redis, ended: int) -> Census:
         ended,
         records=sum(kinds.pop(kind, 0) for kind in _RECORDS),
         news=kinds.pop("news", 0),
-        fingerprints=kinds.pop("games", 0),
+        fingerprints=kinds.pop("ladder games", 0),
         most_fingerprints=max(redis.scard(key) for key in keys if b":games:" in key),
         state=kinds,
         total=memory["used_memory"] - memory["mem_clients_normal"] - memory["mem_aof_buffer"],
