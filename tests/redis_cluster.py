@@ -1,5 +1,6 @@
 """A real Redis Cluster of three primaries on the loopback."""
 
+import re
 from contextlib import ExitStack, contextmanager
 from itertools import permutations
 from pathlib import Path
@@ -25,14 +26,36 @@ class RedisCluster:
         (port,) = (primary[1] for first, last, primary, *_ in ranges if first <= slot <= last)
         return next(node for node in self.nodes if node.port == port)
 
+    def primaries(self):
+        return [node for node in self.nodes if node.call("ROLE")[0] == b"master"]
+
+    def fail_over(self, primary):
+        """The cluster's one replica copies this primary, and the two change roles."""
+        self.wait_until_up()
+        (replica,) = set(self.nodes) - set(self.primaries())
+        self._replicate(replica, primary)
+        eventually(replica.is_on_disk)
+        replica.call("CLUSTER", "FAILOVER")
+        self._wait_until_following(primary, replica)
+
+    def _replicate(self, replica, primary):
+        replica.call("CLUSTER", "REPLICATE", primary.id)
+        self._wait_until_following(replica, primary)
+
+    def _wait_until_following(self, replica, primary):
+        role = [b"slave", b"127.0.0.1", primary.port, b"connected"]
+        eventually(lambda: replica.call("ROLE")[:4] == role)
+        line = re.compile(rb"%b \S+ \S*slave %b" % (replica.id, primary.id))
+        for node in self.nodes:
+            eventually(lambda node=node: line.search(node.call("CLUSTER", "NODES")))
+
     def wait_until_up(self):
         eventually(lambda: all(b"state:ok" in node.call("CLUSTER", "INFO") for node in self.nodes))
 
     def add_replica(self, primary):
         replica = self._add_node()
         eventually(lambda: primary.id in replica.call("CLUSTER", "NODES"))
-        replica.call("CLUSTER", "REPLICATE", primary.id)
-        eventually(lambda: replica.call("ROLE")[3] == b"connected")
+        self._replicate(replica, primary)
         for node in self.nodes:
             eventually(lambda node=node: replica.id.decode() in str(node.call("CLUSTER", "SLOTS")))
         return replica
@@ -42,7 +65,7 @@ class RedisCluster:
         """Move a slot to another node. Gives its keys, and a function that moves some early."""
         self.wait_until_up()  # A node that has just restarted takes no keys for a moment.
         slot, source = key_slot(tag.encode()), self.holder(tag)
-        primaries = [node for node in self.nodes if node.call("ROLE")[0] == b"master"]
+        primaries = self.primaries()
         target = next(node for node in primaries if node is not source)
 
         def left():

@@ -29,15 +29,29 @@ class ReplicatedRedis:
     @contextmanager
     def primary_killed(self):
         """It dies at a moment when the replica has all of its writes. Then that takes over."""
-        self.wait_until_in_step()
-        self.primary.call("CLIENT", "PAUSE", PATIENCE * 1000, "WRITE")
-        offset = self._replication(self.primary)["master_repl_offset"]
-        eventually(lambda: self._replication(self.replica)["master_repl_offset"] >= offset)
+        self._hold_writes()
         with self.primary.killed():
             yield
-            self.detach_replica()
-            self.promote_replica()
+            self.take_over()
         self.follow()
+
+    @contextmanager
+    def primary_silenced(self):
+        """As if its machine were gone: no connection is closed. The body must call `take_over`."""
+        self._hold_writes()
+        with self.primary.paused():
+            yield
+        self.follow()
+        self.replica.call("CLIENT", "UNPAUSE")
+
+    def take_over(self):
+        self.detach_replica()
+        self.promote_replica()
+
+    def _hold_writes(self):
+        self.wait_until_in_step()
+        self.primary.call("CLIENT", "PAUSE", 10 * PATIENCE * 1000, "WRITE")
+        self.wait_until_in_step()
 
     def detach_replica(self):
         """What the primary does from now on is lost if the replica takes over."""
@@ -60,6 +74,7 @@ class ReplicatedRedis:
         offset = self._replication(self.primary)["master_repl_offset"]
         eventually(lambda: self.replica.call("ROLE")[3] == b"connected" and is_online())
         eventually(lambda: self._replication(self.replica)["master_repl_offset"] >= offset)
+        eventually(self.replica.is_on_disk)
 
     def _replication(self, node):
         return node.call("INFO", "replication")

@@ -59,6 +59,11 @@ class RedisServer:
     def call(self, *command):
         return call(self.socket, *command)
 
+    def is_on_disk(self):
+        """A replica that has just been sent everything has yet to write it down."""
+        state = self.call("INFO", "persistence")
+        return not (state["aof_rewrite_in_progress"] or state["aof_rewrite_scheduled"])
+
     @contextmanager
     def killed(self):
         self.kill()

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.faults.harness.checker import RULES, check
-from tests.faults.harness.history import Fault, History, Request, Told
+from tests.faults.harness.history import Fault, Flood, History, Loop, Request, Told
+from tests.faults.harness.report import Report
 
 PLAYERS = ["ada", "bob"]
 
@@ -17,7 +18,7 @@ def record(match, ladder, moves, forfeits):
         "players": PLAYERS,
         "clock": {"move_ms": 5000, "bank_ms": 0},
         "moves": [{"seat": n % 2, "move": move, "ms": 100} for n, move in enumerate(moves)],
-        "result": {"payoffs": [1, -1], "forfeits": forfeits},
+        "result": {"reason": "rules", "payoffs": [1, -1], "forfeits": forfeits},
     }
 
 
@@ -49,6 +50,8 @@ def history():
         ],
         told=[Told(player, "rated", dict(rated["result"]), as_news=True) for player in PLAYERS],
         faults=[Fault("kill_redis", 1, 5, ["nim"])],
+        loops=[Loop("looped", "spin in play", 2.1, ["game_error"], logged=True)],
+        floods=[Flood(0.002, 0.008, 0.3, {"200": 5000})],
         records={"rated": rated, "casual": casual},
         ladders=[progress | {"standings": [row("ada", 1, 0), row("bob", 0, 1)]}],
     )
@@ -93,6 +96,16 @@ DAMAGE = {
         lambda h: forfeits(h).append({"seat": 0, "reason": "no_show"}),
     ],
     "no_clock_runs_in_an_outage": [lambda h: moves(h)[2].update(ms=4000)],
+    "a_looping_rule_costs_its_own_match_alone": [
+        lambda h: h.loops[0].reasons.append(None),
+        lambda h: setattr(h.loops[0], "seconds", 15),
+        lambda h: setattr(h.loops[0], "logged", False),
+        lambda h: h.records["casual"]["result"].update(reason="game_error"),
+    ],
+    "the_greedy_wait_and_others_do_not": [
+        lambda h: setattr(h.floods[0], "bystander_during", 0.275),
+        lambda h: h.floods[0].statuses.update({"429": 1}),
+    ],
     "play_resumes_after_every_fault": [lambda h: h.faults.append(Fault("cut", 6, 6, [], None))],
     "nothing_fails_in_another_way": [
         lambda h: h.requests.append(move("bob", 0, "z", "unknown", "internal_error")),
@@ -118,3 +131,12 @@ def test_a_clock_may_run_while_one_server_is_left(history):
     moves(history)[2]["ms"] = 4000
     history.faults = [Fault("kill_a_server", 1, 5, [])]
     assert check(history) == {}
+
+
+def test_the_report_of_several_rigs_has_the_faults_and_breaches_of_all(history):
+    total = Report()
+    for stuck in ([], ["one"], ["two", "three"]):
+        history.unfinished = stuck
+        total.add(Report.of(history))
+    assert len(total.faults) == 3
+    assert {"   3 breaches: no match is stuck", "6 endings: 6 rules"} <= set(total.lines())

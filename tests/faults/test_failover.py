@@ -71,11 +71,9 @@ def test_play_goes_on_when_the_primary_is_demoted_and_keeps_its_connections(serv
 
 
 def test_play_goes_on_when_the_old_primary_only_falls_silent(servers, redis, table):
-    redis.detach_replica()
-    with redis.primary.paused():
-        redis.promote_replica()
+    with redis.primary_silenced():
+        redis.take_over()
         assert_a_move_wakes_the_other_server(servers, redis, table)
-    redis.follow()
 
 
 def test_no_move_is_built_on_one_that_a_failover_lost(servers, redis, table):

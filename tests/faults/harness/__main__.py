@@ -3,17 +3,18 @@
 import argparse
 import shutil
 import sys
-from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import median
 from tempfile import mkdtemp
 from time import monotonic
+from traceback import print_exception
 
 import msgspec
 
 from tests.faults.harness import faults
-from tests.faults.harness.checker import RULES, check
+from tests.faults.harness.report import Report
 from tests.faults.harness.rig import rig_up
 from tests.faults.harness.run import Blow, Run
 
@@ -36,54 +37,56 @@ def _draw(weights, rng):
     return rng.choices(list(weights), list(weights.values()))[0]
 
 
-def summarise(history):
-    for kind in sorted({fault.kind for fault in history.faults}):
-        took = [fault.recovery or 0 for fault in history.faults if fault.kind == kind]
-        resumed = f"play resumed in {median(took):.1f} s, at worst {max(took):.1f} s"
-        yield f"{len(took):4} {kind:34} {resumed}"
-    moves = [each for each in history.requests if each.kind == "move"]
-    for what, requests in (("log entries", history.requests), ("of them moves", moves)):
-        counts = Counter(each.outcome for each in requests).most_common()
-        yield f"{len(requests):,} {what}: " + ", ".join(f"{n:,} {how}" for how, n in counts)
-    records = history.records.values()
-    reasons = Counter(record["result"]["reason"] for record in records).most_common()
-    paired = sum(bool(record["ladder"]) for record in records)
-    yield f"{len(records):,} matches, {paired:,} on ladders, ended by {dict(reasons)}"
+def run_one_rig(flags, kinds, folder, job):
+    """Its share of the faults. The folder is left only if a promise was broken."""
+    seed, count = flags.seed + 1000 * job, len(range(job, flags.faults, flags.jobs))
+    blows, folder, began = schedule(kinds, count, Random(seed)), folder / f"rig-{job}", monotonic()
+
+    def show(fault):
+        lasted = fault.ended - fault.began
+        print(f"{fault.began - began:6.1f} s  rig {job}  {fault.kind} ({lasted:.1f} s)", flush=True)
+
+    with rig_up(folder, cluster=flags.cluster, persistence=not flags.no_persistence) as rig:
+        history = Run(rig, seed, _MOVE_MS).through(blows, show)
+    report = Report.of(history)
+    if report.breaches:
+        (folder / "history.json").write_bytes(msgspec.json.encode(history))
+    else:
+        shutil.rmtree(folder)
+    return report
 
 
 def main():
     parser = argparse.ArgumentParser("make faults ARGS=...", description=__doc__)
-    parser.add_argument("--faults", type=int, default=8 * len(faults.ROUND))
+    parser.add_argument("--faults", type=int, default=8 * len(faults.ROUND), help="in all")
+    parser.add_argument("--jobs", type=int, default=2, help="rigs that share them, side by side")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", nargs="+", metavar="FAULT", help="strike with these alone")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--cluster", action="store_true", help="on a three-node Redis Cluster")
     where.add_argument("--no-persistence", action="store_true", help="to see the checker fail")
     flags = parser.parse_args()
     kinds = faults.ROUND_ON_A_CLUSTER if flags.cluster else faults.ROUND
-    blows = schedule(kinds, flags.faults, Random(flags.seed))
+    names = sorted({each.__name__ for each in kinds})
+    if not {*(flags.only or ())} <= {*names}:
+        parser.error(f"--only takes {', '.join(names)}")
+    if not 0 < flags.jobs <= flags.faults:
+        parser.error("--jobs must be from 1 to the number of faults")
+    kinds = [each for each in kinds if each.__name__ in (flags.only or names)]
     folder, began = Path(mkdtemp(prefix="pencilpit-faults-")), monotonic()
-
-    def show(fault):
-        lasted = fault.ended - fault.began
-        print(f"{fault.began - began:6.1f} s  {fault.kind} ({lasted:.1f} s)", flush=True)
-
-    with rig_up(folder, cluster=flags.cluster, persistence=not flags.no_persistence) as rig:
-        history = Run(rig, flags.seed, _MOVE_MS).through(blows, show)
-    print(
-        f"\n{len(history.faults)} faults in {monotonic() - began:.0f} s",
-        *summarise(history),
-        sep="\n",
-    )
-    broken = check(history)
-    for rule in RULES:
-        breaches = broken.get(rule.__name__, [])
-        print(f"{len(breaches):4} breaches: {rule.__name__.replace('_', ' ')}")
-        for breach in breaches[:3]:
-            print(f"       {breach}")
-    if broken:
-        (folder / "history.json").write_bytes(msgspec.json.encode(history))
-        sys.exit(f"The history and the logs are in {folder}")
-    shutil.rmtree(folder)
+    total, crashes = Report(), 0
+    with ProcessPoolExecutor(flags.jobs) as pool:
+        start = partial(pool.submit, run_one_rig, flags, kinds, folder)
+        for run in [start(job) for job in range(flags.jobs)]:
+            if error := run.exception():
+                crashes += 1
+                print_exception(error)
+            else:
+                total.add(run.result())
+    print(f"\n{len(total.faults)} faults in {monotonic() - began:.0f} s", *total.lines(), sep="\n")
+    if total.breaches or crashes:
+        sys.exit(f"Failed, with {crashes} rigs broken down. The histories and logs are in {folder}")
+    folder.rmdir()
 
 
 if __name__ == "__main__":

@@ -6,6 +6,9 @@ SHORTEST_SAFE_CLOCK_MS = 1000
 """Shorter clocks are there to run out, so that timeouts race with moves and faults."""
 _CLOCK_SLACK_MS = 1100
 """A server that has been stalled may start a seat's clock up to a second early."""
+_LOOP_SECONDS = 8
+"""A rule gets two. The rest is for a busy machine."""
+_FAIR_FACTOR = 5
 _FAIR_REFUSALS = {"illegal_move", "turn_already_played", "match_over"}
 _FAIR_UNKNOWNS = {"unavailable", "no_reply"}
 
@@ -121,6 +124,27 @@ def no_clock_runs_in_an_outage(history):
             yield f"{match, player, turn} was charged {kept['ms']} ms, and had at most {most}"
 
 
+def a_looping_rule_costs_its_own_match_alone(history):
+    for loop in history.loops:
+        if set(loop.reasons) != {"game_error"} or loop.seconds > _LOOP_SECONDS:
+            yield f"{loop.match}, {loop.what}: {loop.reasons} after {loop.seconds:.1f} s"
+        if not loop.logged:
+            yield f"{loop.match}, {loop.what}: no line of the log names the match and the method"
+    for record in history.records.values():
+        if record["result"]["reason"] == "game_error":
+            yield f"{record['id']} was aborted for an error, though its rules are sound"
+
+
+def the_greedy_wait_and_others_do_not(history):
+    """Served in turn, both would wait alike. Other load slows both, so either yardstick will do."""
+    for flood in history.floods:
+        most = max(flood.bystander_before * _FAIR_FACTOR, flood.greedy / _FAIR_FACTOR)
+        if flood.bystander_during > most:
+            yield f"a bystander was slowed: {flood}"
+        if flood.statuses.keys() != {"200"}:
+            yield f"the greedy client was refused: {flood}"
+
+
 def play_resumes_after_every_fault(history):
     for number, fault in enumerate(history.faults):
         if fault.recovery is None:
@@ -147,6 +171,8 @@ RULES = (
     no_match_is_stuck,
     nobody_loses_on_time,
     no_clock_runs_in_an_outage,
+    a_looping_rule_costs_its_own_match_alone,
+    the_greedy_wait_and_others_do_not,
     play_resumes_after_every_fault,
     nothing_fails_in_another_way,
 )

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 import redis
 
 from tests.faults.harness.bots import OPTIONS
+from tests.faults.harness.neighbours import loop_a_rule, poll_greedily
 from tests.faults.harness.rig import start
 from tests.redis_server import paused
 from tests.servers import eventually
@@ -108,7 +109,7 @@ def cut_replies_to_bots(rig, rng):
 
 
 def cut_replies_from_redis(rig, rng):
-    yield _cut(rig.redis_proxies)
+    yield _cut([rig.endpoint])
 
 
 def cut_subscriptions(rig, rng):
@@ -119,6 +120,35 @@ def cut_subscriptions(rig, rng):
 def flush_scripts(rig, rng):
     _node(rig, rng)[0].call("SCRIPT", "FLUSH")
     yield []
+
+
+def demote_the_primary(rig, rng):
+    """The servers' connections stay open, and the address follows only when the fault ends."""
+    rig.pair.switch_over()
+    yield ALL_GAMES
+    rig.pair.repoint()
+
+
+def replace_a_dead_primary(rig, rng):
+    with rig.pair.primary_killed():
+        yield ALL_GAMES
+
+
+def replace_a_silent_primary(rig, rng):
+    rig.until_recovery.enter_context(rig.pair.primary_silenced())
+    yield ALL_GAMES
+    rig.pair.take_over()
+
+
+def fail_a_node_over(rig, rng):
+    rig.cluster.fail_over(rig.holder(rng.choice([*ALL_GAMES, "-players"])))
+    yield []
+
+
+def restart_the_cluster_elsewhere(rig, rng):
+    rig.cluster.come_back_elsewhere()
+    yield ALL_GAMES  # Until the name that the servers were given leads to a node again.
+    rig.endpoint.target = rig.cluster.nodes[0].port
 
 
 def move_a_game_to_another_node(rig, rng):
@@ -136,9 +166,20 @@ def _cut(proxies):
     return []
 
 
-INSTANT = [cut_replies_to_bots, cut_replies_from_redis, cut_subscriptions, flush_scripts]
+INSTANT = [
+    cut_replies_to_bots,
+    cut_replies_from_redis,
+    cut_subscriptions,
+    flush_scripts,
+    loop_a_rule,
+    fail_a_node_over,
+]
+"""These are over by the time that their context opens."""
+
 _QUICK = [
-    *INSTANT,
+    cut_replies_to_bots,
+    cut_subscriptions,
+    flush_scripts,
     kill_redis,
     kill_redis_as_it_compacts,
     kill_redis_behind_a_paused_server,
@@ -147,8 +188,14 @@ _QUICK = [
     pause_redis,
     fill_redis,
     fill_redis_to_the_brim,
+    loop_a_rule,
 ]
-ROUND = [*_QUICK, *_QUICK, kill_a_server, restart_a_server, kill_both_servers, kill_everything]
+_SLOW = [kill_a_server, restart_a_server, kill_both_servers, kill_everything, poll_greedily]
+ROUND = [
+    *[*_QUICK, cut_replies_from_redis, demote_the_primary] * 2,
+    *[*_SLOW, replace_a_dead_primary, replace_a_silent_primary],
+]
 ROUND_ON_A_CLUSTER = [
-    move_a_game_to_another_node if each is cut_replies_from_redis else each for each in ROUND
+    *[*_QUICK, move_a_game_to_another_node, fail_a_node_over] * 2,
+    *[*_SLOW, restart_the_cluster_elsewhere],
 ]

@@ -38,13 +38,38 @@ class Fault(Struct):
     outage_of: list[str]
     """The games that nobody could play from `began` to `ended`."""
     recovery: float | None = 0
-    """From when all was running again until a new move was done in every game, if one was."""
+    """From when all was running again until every game had a new move and both servers were
+    healthy, if that came."""
+
+
+class Loop(Struct):
+    """A rule that never returned."""
+
+    match: str
+    what: str
+    seconds: float
+    """Until every server that ran it had answered."""
+    reasons: list[str | None]
+    """Why the match had ended, as each of them then told."""
+    logged: bool
+
+
+class Flood(Struct):
+    """A greedy client's visit, with the median seconds of a reply."""
+
+    bystander_before: float
+    bystander_during: float
+    greedy: float
+    statuses: dict[str, int]
+    """Of the replies to the greedy."""
 
 
 class History(Struct):
     requests: list[Request] = []
     told: list[Told] = []
     faults: list[Fault] = []
+    loops: list[Loop] = []
+    floods: list[Flood] = []
 
     # What the API shows afterwards.
     records: dict[str, dict] = {}
@@ -52,4 +77,4 @@ class History(Struct):
     ladders: list[dict] = []
     """Each with its `standings`."""
     tracebacks: int = 0
-    """In the servers' logs."""
+    """In the servers' logs, but for those of looping rules."""

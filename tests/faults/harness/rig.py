@@ -1,34 +1,49 @@
-"""Two servers on one Redis or one cluster, with a proxy on every link that can have one."""
+"""Two servers on a Redis with a replica, or a cluster. Every link that can has a proxy."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from tests.faults.proxy import Proxy
 from tests.redis_cluster import RedisCluster
-from tests.redis_server import RedisServer
-from tests.servers import Server, reserve_port
+from tests.redis_failover import ReplicatedRedis
+from tests.servers import Server, install_plugins, reserve_port
+
+_LOOPING = Path(__file__).parents[1] / "looping.py"
 
 
 class Rig:
     def __init__(self, stack, folder, cluster, persistence):
-        self.cluster = stack.enter_context(RedisCluster(folder / "redis")) if cluster else None
-        if self.cluster:
-            self.nodes, self.redis_proxies = self.cluster.nodes, []
+        self.cluster = self.pair = None
+        if cluster:
+            self.cluster = stack.enter_context(RedisCluster(folder / "redis"))
+            self.cluster.add_replica(self.cluster.nodes[0])
+            self.endpoint = stack.enter_context(Proxy(self.cluster.nodes[0].port))
         else:
             settings = {} if persistence else {"appendonly": "no"}
-            self.nodes = [stack.enter_context(RedisServer(folder / "redis", **settings))]
-            self.redis_proxies = [stack.enter_context(Proxy(self.nodes[0].socket))]
-        url = self.cluster.url if cluster else f"redis://127.0.0.1:{self.redis_proxies[0].port}"
-        self.servers = [Server(folder / name, "--redis-url", url) for name in ("one", "other")]
+            self.pair = stack.enter_context(ReplicatedRedis(folder / "redis", **settings))
+            self.endpoint = self.pair.endpoint
+        flags = ("--redis-url", f"redis://127.0.0.1:{self.endpoint.port}")
+        env = install_plugins(folder / "plugins", looping=_LOOPING)
+        self.servers = [Server(folder / name, *flags, env=env) for name in ("one", "other")]
         for server in self.servers:
             server.port = stack.enter_context(reserve_port()).getsockname()[1]
             stack.push(server)
         start(self.servers)
         self.http_proxies = [stack.enter_context(Proxy(server.port)) for server in self.servers]
         self.urls = [f"http://127.0.0.1:{proxy.port}" for proxy in self.http_proxies]
+        self.neighbours = [server.player("neighbour") for server in self.servers]
+        self.loops, self.floods = [], []
+        self.until_recovery = stack.enter_context(ExitStack())
+        """What a fault leaves broken until play has resumed without it."""
+
+    @property
+    def nodes(self):
+        """The primaries."""
+        return self.cluster.primaries() if self.cluster else [self.pair.primary]
 
     def holder(self, game):
-        return self.cluster.holder(game) if self.cluster else self.nodes[0]
+        return self.cluster.holder(game) if self.cluster else self.pair.primary
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from collections.abc import Callable
 from contextlib import contextmanager, suppress
@@ -10,8 +11,9 @@ from random import Random
 from time import monotonic
 
 import aiohttp
+import httpx
 
-from tests.faults.harness import bots
+from tests.faults.harness import bots, neighbours
 from tests.faults.harness.faults import INSTANT
 from tests.faults.harness.history import Fault, History
 from tests.faults.harness.line import Line
@@ -38,7 +40,7 @@ class Run:
         self._rig = rig
         self._rng = Random(seed)
         self._move_ms = move_ms
-        self._history = History()
+        self._history = History(loops=rig.loops, floods=rig.floods)
         self._lines = []
         self._playing = None
         self._owner = rig.servers[0].player("owner")
@@ -90,6 +92,7 @@ class Run:
                 time.sleep(0 if blow.fault in INSTANT else blow.seconds)
                 ended = monotonic()
             fault = Fault(blow.fault.__name__, began, ended, games, self._seconds_until_play())
+            self._rig.until_recovery.close()
             self._history.faults.append(fault)
             on_fault(fault)
             if fault.recovery is None:
@@ -97,7 +100,7 @@ class Run:
             time.sleep(blow.calm)
 
     def _seconds_until_play(self):
-        """Until each game has had a move done that was sent after this moment."""
+        """Until each game has had a move done that was sent from now on, and all are healthy."""
         games = {line.player: line.game for line in self._lines}
         log, now, waiting = self._history.requests, monotonic(), set(bots.OPTIONS)
         read = len(log)
@@ -108,7 +111,7 @@ class Run:
             for each in new:
                 if (each.kind, each.outcome) == ("move", "done") and each.sent > now:
                     waiting.discard(games[each.player])
-            if not waiting:
+            if not waiting and all(map(_is_healthy, self._rig.servers)):
                 return monotonic() - now
         return None
 
@@ -137,4 +140,15 @@ class Run:
                         history.unfinished.append(match["id"])
                     elif match["ladder"] is None:
                         history.records[match["id"]] = ok(api.get(f"{path}/{match['id']}/record"))
-        history.tracebacks = sum(server.log.count("Traceback") for server in self._rig.servers)
+        history.tracebacks = sum(_tracebacks(server.log) for server in self._rig.servers)
+
+
+def _is_healthy(server):
+    with suppress(httpx.TransportError):
+        return server.public.get("/health", timeout=5).is_success
+
+
+def _tracebacks(log):
+    entries = re.split(r"\n(?=\d{4}-)", log)
+    expected = f"ERROR The {neighbours.GAME} plugin "
+    return sum("Traceback" in each and expected not in each.partition("\n")[0] for each in entries)
