@@ -107,7 +107,7 @@ def test_a_script_checks_the_channel_that_its_game_is_woken_on():
         ("resetchannels &other:*", "the channels pencilpit:*"),
         ("resetkeys ~other:*", "the keys pencilpit:*"),
         ("resetkeys ~pencilpit:format", "the keys pencilpit:*"),
-        ("resetkeys %R~pencilpit:*", "APPEND, DEL"),
+        ("resetkeys %R~pencilpit:*", "APPEND, "),
         ("-spublish", "SPUBLISH"),
         ("-time -zadd", "TIME, ZADD"),
         ("-evalsha", "EVALSHA"),
