@@ -242,8 +242,9 @@ def test_a_later_migration_runs_alone_and_then_this_release_refuses_the_data(red
 
 
 def test_a_backup_holds_the_ledger_and_the_indexes_so_its_restore_repeats_nothing(
-    redis, space, migrated
+    redis, space, monkeypatch
 ):
+    monkeypatch.setattr(catalog, "MIGRATIONS", [*catalog.MIGRATIONS, COUNTING])
     migrate(space)
     before, file = contents(redis.url), saved(space)
     assert archive.check(file).format == 2
