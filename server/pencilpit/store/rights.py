@@ -19,6 +19,7 @@ FOR_SCRIPTS = (
     "HGET key _",
     "HGETALL key",
     "HINCRBY key _ _",
+    "HKEYS key",
     "HMGET key _",
     "HSET key _ _",
     "HSETNX key _ _",
@@ -31,6 +32,7 @@ FOR_SCRIPTS = (
     "LTRIM key _ _",
     "MGET key",
     "MSET key _",
+    "PEXPIRE key _",
     "PTTL key",
     "RPOP key",
     "RPUSH key _",
@@ -39,6 +41,7 @@ FOR_SCRIPTS = (
     "SET key _",
     "SETRANGE key _ _",
     "SMEMBERS key",
+    "SRANDMEMBER key",
     "SREM key _",
     "TIME",
     "UNLINK key",
@@ -54,14 +57,7 @@ FOR_SCRIPTS = (
 )
 """All that play needs. A script that writes checks these first, as Lua does not roll back."""
 
-_FOR_OPENING = (
-    "HKEYS key",
-    "PEXPIRE key _",
-    "PUBSUB SHARDCHANNELS",
-    "SCAN _",
-    "SETNX key _",
-    "SRANDMEMBER key",
-)
+_FOR_OPENING = ("PUBSUB SHARDCHANNELS", "SCAN _", "SETNX key _")
 FOR_STARTING = (*FOR_SCRIPTS, *_FOR_OPENING, "EVAL _ 0", "EVALSHA _ 0", "PING")
 FOR_A_CLUSTER = ("ASKING", "CLUSTER SLOTS", "COMMAND")
 
