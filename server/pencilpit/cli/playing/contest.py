@@ -49,10 +49,9 @@ class Contest:
 @asynccontextmanager
 async def open_contest(bots: Sequence[str], terms: Terms) -> AsyncIterator[Contest]:
     """Raises `BotError` if fewer than two of the bots load."""
-    assert terms.url is not None
-    url = terms.url
     async with AsyncExitStack() as stack:
-        host = await stack.enter_async_context(AsyncClient(url))
+        host = await stack.enter_async_context(AsyncClient(terms.url))
+        url = host.url
         game = await host.game((await find_game(host, terms.game)).name)
         lineup = line_up(bots, game.bots)
         for each in lineup:
