@@ -279,18 +279,21 @@ class Runner:
         self._decided.append(Decision(move.match, move.move, made=True, note=move.note))
 
     async def _fail(self, match: str, message: str) -> None:
-        if self.before_resigning is not None:
-            await self.before_resigning()
-        await self._resign(match)
         self.tally.faults += 1
         self._faults_in_a_row += 1
-        if (last := self._running.pop(match, None)) is None:
-            log.warning("%s", message)
-        else:
-            await self.on_fault(Fault(match, last.step, last.seat, message))
-        # Failed matches end sooner than sound ones, so those still running count for the bot.
-        if self._faults_in_a_row >= max(_FAULTS_TO_GIVE_UP, len(self._running)):
-            self.on_failing(BotError(f"it failed in {self._faults_in_a_row} matches in a row"))
+        last = self._running.pop(match, None)
+        try:
+            # Failed matches end sooner than sound ones, so those still running count for the bot.
+            if self._faults_in_a_row >= max(_FAULTS_TO_GIVE_UP, len(self._running)):
+                self.on_failing(BotError(f"it failed in {self._faults_in_a_row} matches in a row"))
+        finally:
+            if self.before_resigning is not None:
+                await self.before_resigning()
+            await self._resign(match)
+            if last is None:
+                log.warning("%s", message)
+            else:
+                await self.on_fault(Fault(match, last.step, last.seat, message))
 
     async def _resign(self, match: str) -> None:
         try:
