@@ -24,6 +24,14 @@ def catch(kind):
             pass
 
 
+def persist():
+    while True:
+        try:  # noqa: SIM105
+            catch(BaseException)
+        except BaseException:
+            pass
+
+
 def swallow():
     try:
         spin()
@@ -40,6 +48,7 @@ LOOPS = {
     "swallow": swallow,
     "regex": lambda: re.match("(a+)+$", "a" * 64 + "b"),
     "integer": lambda: pow(3, 1 << 2**20, (1 << 2**15) - 1),
+    "persist": persist,
     "deaf": lambda: sum(itertools.repeat(0)),
 }
 

@@ -1,11 +1,14 @@
 """A rule that never returns costs its own match, and nothing more."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
+import httpx
 import pytest
 
 from tests.faults.tables import Table, ok
-from tests.servers import Server, install_plugins
+from tests.servers import Server, eventually, install_plugins
 
 GAME = "/v1/games/looping"
 STEP = {"how": ""}
@@ -81,3 +84,44 @@ def test_a_loop_in_reading_a_move_refuses_that_move_alone(ada, bob):
     table = looping(ada, bob)
     assert table.send(0, {"how": "spin"}).json()["code"] == "invalid_request"
     assert ok(table.send(0, STEP))["step"] == 1
+
+
+def test_many_loops_hold_the_game_s_clocks_but_not_the_server(server, ada, bob):
+    broken = [looping(ada, bob, method="play") for _ in range(100)]
+    cy, di = server.player(), server.player()
+    elsewhere = Table(cy, di, "tic-tac-toe")
+    sound = looping(cy, di, clock={"move_ms": 1000})
+    moves = [{"match": table.id, "turn": 0, "move": STEP} for table in broken]
+    with ThreadPoolExecutor() as pool:
+        looped = pool.submit(ada.post, f"{GAME}/turns", json={"moves": moves})
+        eventually(lambda: broken[0].id in server.log)
+        elsewhere.resign()
+        assert not looped.done()
+        # This move waits behind the loops, which take over a second.
+        assert ok(sound.send(0, STEP))["status"] == "playing"
+        assert {match["result"]["reason"] for match in ok(looped.result())["news"]} == {
+            "game_error"
+        }
+    assert_stopped(server, broken[-1], "play")
+
+
+@pytest.mark.parametrize(("how", "workers"), [("deaf", 1), ("persist", 2)])
+def test_a_rule_that_no_exception_ends_costs_its_match_and_a_restart(
+    start_server, tmp_path, how, workers
+):
+    env = install_plugins(tmp_path / "plugins", looping=PLUGIN)
+    server = start_server("--max-rule-ms", 100, "--workers", workers, env=env)
+    ada, bob = server.player(), server.player()
+    sound, stuck = looping(ada, bob), looping(ada, bob, method="play", how=how)
+    with pytest.raises(httpx.TransportError):
+        stuck.send(0, STEP)
+
+    def repeat():
+        with suppress(httpx.TransportError):
+            return stuck.send(0, STEP).json()
+
+    assert eventually(repeat)["code"] == "match_over"
+    assert stuck.get()["result"]["reason"] == "game_error"
+    assert f"The looping plugin is stuck in match {stuck.id}: play cannot be stopped" in server.log
+    assert ok(sound.send(0, STEP))["step"] == 1
+    assert server.stop() == 0

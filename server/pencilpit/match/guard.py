@@ -16,7 +16,7 @@ from functools import wraps
 from time import perf_counter, thread_time
 from traceback import format_exception_only
 from types import FrameType
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NoReturn, ParamSpec, Protocol, TypeVar
 
 from pencilpit.game.interface import Game
 from pencilpit.game.plugin import Plugin
@@ -32,6 +32,7 @@ _TICK_SECONDS = 0.1
 _TICKS_A_LIMIT = 4
 _LEAST_TICKS = 3
 """A collection of garbage spans one tick however long it takes, and is no fault of the rule."""
+_UNWINDING_SECONDS = 1
 _ALERT_SECONDS = 1
 """For this long after a call was stopped, ticks are quick, as more of its kind tend to follow."""
 
@@ -43,12 +44,17 @@ class GameError(Exception):
     """The plugin failed. Its own exception is the cause."""
 
 
-class RuleStopped(GameError):
-    """The plugin ran past its time limit."""
-
-
 class RuleTimeout(BaseException):
     """Raised inside a rule that has run too long. `except Exception` lets it through."""
+
+
+class LastResort(Protocol):
+    """For a call that goes on although it has been stopped, or that no tick reaches."""
+
+    def expect_tick(self, seconds: float) -> None:
+        """Call `give_up_on_running_call` unless told this again in time. 0 is never."""
+
+    def __call__(self, place: Place) -> NoReturn: ...
 
 
 def guarded(call: Callable[P, R]) -> Callable[P, R]:
@@ -74,7 +80,11 @@ _GUARD_CODE = guarded(print).__code__
 
 
 @contextmanager
-def rule_time_limit(seconds: float = RULE_SECONDS) -> Iterator[None]:
+def rule_time_limit(
+    seconds: float = RULE_SECONDS,
+    *,
+    last_resort: LastResort | None = None,
+) -> Iterator[None]:
     """Stop any guarded call that runs longer, with a `GameError`. An inner limit prevails.
 
     It takes SIGALRM, and covers the main thread only. On Windows it does nothing.
@@ -82,7 +92,9 @@ def rule_time_limit(seconds: float = RULE_SECONDS) -> Iterator[None]:
     if not hasattr(signal, "setitimer"):
         yield
         return
-    watchdog = _Watchdog(TimeLimits(seconds))
+    if _watchdogs and (outer := _watchdogs[-1].last_resort):
+        outer.expect_tick(0)
+    watchdog = _Watchdog(seconds, last_resort)
     _watchdogs.append(watchdog)
     handler = signal.signal(signal.SIGALRM, watchdog.tick)
     timer = signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
@@ -94,6 +106,17 @@ def rule_time_limit(seconds: float = RULE_SECONDS) -> Iterator[None]:
         signal.signal(signal.SIGALRM, handler)
         signal.setitimer(signal.ITIMER_REAL, *timer)
         _watchdogs.remove(watchdog)
+
+
+def stopped_calls() -> int:
+    """How many calls the present time limit has stopped."""
+    return _watchdogs[-1].stops if _watchdogs else 0
+
+
+def give_up_on_running_call() -> None:
+    """Go to the last resort, if there is one and the caller is inside a guarded call."""
+    if _watchdogs and (stack := _guarded_stack(sys._getframe())):
+        _watchdogs[-1].give_up(stack)
 
 
 @dataclass
@@ -118,14 +141,21 @@ class _Call:
 
 
 class _Watchdog:
-    def __init__(self, limits: TimeLimits) -> None:
+    def __init__(self, seconds: float, last_resort: LastResort | None) -> None:
         self.is_on = True
-        self._limits = limits
+        self.stops = 0
+        self.last_resort = last_resort
+        self._seconds = seconds
+        self._limits = TimeLimits(seconds)
         self._call: _Call | None = None
         self._interval = _TICK_SECONDS
         self._alert_until = 0.0
 
     def tick(self, _: int, frame: FrameType | None) -> None:
+        if not self.is_on:
+            return
+        if self.last_resort is not None:
+            self.last_resort.expect_tick(self._seconds + _UNWINDING_SECONDS)
         stack = _guarded_stack(frame)
         if not stack:
             is_alert = perf_counter() < self._alert_until
@@ -137,14 +167,14 @@ class _Watchdog:
         else:
             call = self._call = _Call(stack[0])
         if call.stopped_in is not None:
+            if call.seconds > _UNWINDING_SECONDS:
+                self.give_up(stack)
             _raise_in_handlers(stack[2:])
             raise RuleTimeout
-        given = stack[0].f_locals
-        place = _place(given["args"][0], given["kwargs"], given["call"].__name__)
-        limit = self._limits.of(place, perf_counter())
+        limit = self._limits.of(_place_of(stack), perf_counter())
         self._tick_every(min(_TICK_SECONDS, limit / _TICKS_A_LIMIT))
         if call.seconds >= limit and call.ticks >= _LEAST_TICKS:
-            call.stopped_in = _method(stack)
+            call.stopped_in, call.seconds = _method(stack), 0
             raise RuleTimeout
 
     def call_ended(self, place: Place, seconds: float, frame: FrameType) -> None:
@@ -157,14 +187,25 @@ class _Watchdog:
             self._limits.note_return(place, min(seconds, call.seconds + 2 * self._interval), now)
             return
         sys.settrace(call.tracer)
+        self.stops += 1
         self._limits.note_stop(place, now)
         self._alert_until = now + _ALERT_SECONDS
         self._tick_every(LEAST_SECONDS / _TICKS_A_LIMIT)
         _log(logging.ERROR, "was stopped", place, f"{method} ran for {seconds:.2f} s")
-        raise RuleStopped(f"{method} was stopped after {seconds:.2f} s") from sys.exception()
+        raise GameError(f"{method} was stopped after {seconds:.2f} s") from sys.exception()
+
+    def give_up(self, stack: list[FrameType]) -> None:
+        if self.last_resort is None:
+            return
+        self.is_on = False
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        sys.settrace(None)
+        place, detail = _place_of(stack), f"{_method(stack)} cannot be stopped; restarting"
+        _log(logging.ERROR, "is stuck", place, detail)
+        self.last_resort(place)
 
     def _tick_every(self, interval: float) -> None:
-        if interval != self._interval and self.is_on:
+        if interval != self._interval:
             self._interval = interval
             signal.setitimer(signal.ITIMER_REAL, interval, interval)
 
@@ -201,6 +242,11 @@ def _method(stack: list[FrameType]) -> str:
     """The outermost function that is not pencilpit's own."""
     foreign = (f for f in stack if not f.f_globals.get("__name__", "").startswith("pencilpit."))
     return next(foreign, stack[1]).f_code.co_name
+
+
+def _place_of(stack: list[FrameType]) -> Place:
+    given = stack[0].f_locals
+    return _place(given["args"][0], given["kwargs"], given["call"].__name__)
 
 
 def _place(subject: Any, keywords: dict[str, Any], call: str) -> Place:

@@ -13,19 +13,22 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import NoReturn
 
 import uvloop
 
 from pencilpit.game.discovery import discover
 from pencilpit.game.plugin import Plugin
 from pencilpit.match.guard import rule_time_limit
-from pencilpit.runtime import port
+from pencilpit.match.time_limits import Place
+from pencilpit.runtime import port, stuck_rules
 from pencilpit.runtime.config import ServerConfig, WorkerConfig
 from pencilpit.service import metrics
+from pencilpit.service.aborting import abort_without_rules
 from pencilpit.service.service import Service
 from pencilpit.store.connection import Connection
 from pencilpit.store.errors import CannotOpen
-from pencilpit.store.opening import connect
+from pencilpit.store.opening import connect, reach
 
 logger = logging.getLogger("pencilpit.runtime.worker")
 
@@ -56,9 +59,26 @@ async def work(
     stopping = asyncio.ensure_future(stop.wait())
     stopping.add_done_callback(lambda _: service.stop())
     rule_seconds = config.settings.max_rule_ms / 1000
-    with rule_time_limit(rule_seconds):
+    port_number = config.port
+
+    async def abort(place: Place) -> None:
+        own, _ = await reach(connection.url)
+        plugins = [games[place.game]]
+        await abort_without_rules(own, config.redis_prefix, plugins, place.match, "game_error")
+
+    def start_afresh() -> NoReturn:
+        if config.workers > 1:
+            os._exit(1)  # The parent starts another.
+        stuck_rules.restart_server(port_number)
+
+    with (
+        stuck_rules.Restart(abort, start_afresh) as restart,
+        rule_time_limit(rule_seconds, last_resort=restart),
+    ):
         async with warmed_up(list(games.values()), site, rule_seconds), service.running():
-            await serve_http(app, listener(), on_ready, stop)
+            listening = listener()
+            port_number = listening.getsockname()[1]
+            await serve_http(app, listening, on_ready, stop)
 
 
 def _collect_garbage_seldom() -> None:

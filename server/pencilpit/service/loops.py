@@ -11,7 +11,7 @@ from pencilpit.service.referee import Referee, look
 from pencilpit.service.settings import Settings
 from pencilpit.store import lists
 from pencilpit.store.errors import Unavailable
-from pencilpit.store.game import SOONER_DEADLINE, GameStore
+from pencilpit.store.game import ACTIVITY, SOONER_DEADLINE, GameStore
 from pencilpit.store.ladders import losses
 
 logger = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ async def forever(
 
 async def sweep(store: GameStore, referee: Referee) -> None:
     """Beat once, end what is overdue, and sleep until the next beat or deadline."""
-    with store.topics.watch(SOONER_DEADLINE) as watch:
+    with store.topics.watch(SOONER_DEADLINE) as watch, store.topics.watch(ACTIVITY) as activity:
         beat = await store.beat(_MOST_DUE)
         left = await _end_overdue(store, referee, beat.due)
         # Matches that are another server's to end must not hide ours, nor keep us spinning.
@@ -51,7 +51,8 @@ async def sweep(store: GameStore, referee: Referee) -> None:
                 return
             left |= await _end_overdue(store, referee, others)
         if beat.first_deadline is None:
-            await watch.sleep(_IDLE_SECONDS)
+            # From its first match on, wherever that is made, the clock waits for our beats.
+            await activity.sleep(_IDLE_SECONDS)
         else:
             until_deadline = store.uptime.seconds_until(beat.first_deadline)
             # All games beat at the same moments, so that they share one write to the disk.

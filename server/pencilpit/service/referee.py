@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from pencilpit.match.advance import abort
 from pencilpit.match.forfeits import expire
+from pencilpit.match.guard import stopped_calls
 from pencilpit.match.model import Match
 from pencilpit.match.position import GameError
 from pencilpit.match.refusal import Refusal
@@ -76,11 +77,13 @@ class Referee:
         pending: dict[str, list[int]] = {}
         for index, (match_id, _) in enumerate(events):
             pending.setdefault(match_id, []).append(index)
-        for _ in range(_MOST_ATTEMPTS):
-            stale = await self._store.in_time(partial(self._attempt, events, pending, outcomes))
-            if not (pending := {each: pending[each] for each in stale}):
-                break
-            self._store.cache.forget(pending)
+        attempts = 0
+        while pending and attempts < _MOST_ATTEMPTS:
+            attempt = partial(self._attempt, events, pending, outcomes)
+            stale, put_off = await self._store.in_time(attempt)
+            self._store.cache.forget(stale)
+            pending = {each: pending[each] for each in (*stale, *put_off)}
+            attempts += not put_off
         for indexes in pending.values():
             busy = Refusal("unavailable", "The match is changing too fast; send the request again")
             outcomes.update(dict.fromkeys(indexes, busy))
@@ -92,15 +95,23 @@ class Referee:
         pending: dict[str, list[int]],
         outcomes: dict[int, Match | Refusal],
         moment: Moment,
-    ) -> list[str]:
-        """Decide and commit the pending events. Returns the ids of matches that had moved on."""
+    ) -> tuple[list[str], list[str]]:
+        """Decide and commit the pending events.
+
+        Returns the ids of matches that had moved on, and of those that were put off. After a rule
+        has had to be stopped the rest are, so that the process is never deaf for two in a row.
+        """
         store = self._store
         known = await store.recall(dict.fromkeys(pending, 0))
         now = moment.now()
         late = [m for m in known.values() if m.deadline is not None and m.deadline <= now]
         there = await self._presence.showed_up(late) if late else ()
         changes: dict[str, tuple[Match, Match]] = {}
+        stops, put_off = stopped_calls(), []
         for match_id, indexes in pending.items():
+            if stopped_calls() > stops:
+                put_off.append(match_id)
+                continue
             if (before := known.get(match_id)) is None:
                 outcomes.update(dict.fromkeys(indexes, no_such_match(store, match_id)))
                 continue
@@ -120,11 +131,13 @@ class Referee:
                     match = outcomes[index] = self.failed(match, error)
             if before.ending is None:
                 changes[match_id] = before, match
+        if stopped_calls() > stops:
+            store.uptime.fall_behind()
         stale = await self._commit(changes, moment) if changes else []
         for each in stale:
             del changes[each]
         metrics.committed(store.plugin.name, changes.values())
-        return stale
+        return stale, put_off
 
     async def _commit(self, changes: Mapping[str, tuple[Match, Match]], at: Moment) -> list[str]:
         """Make each change whose match has not moved on, and return the ids of the others."""

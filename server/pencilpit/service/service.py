@@ -93,6 +93,7 @@ class Service:
         self._subscription = Subscription(connection, prefix)
         self._connection = connection
         self._tasks: list[asyncio.Task[None]] = []
+        self._leaving: list[asyncio.Task[None]] = []
         house_lease = HouseLease(connection, prefix)
         self.games = {
             name: GameService(
@@ -123,6 +124,7 @@ class Service:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks, timeout=0.5)
+            await asyncio.gather(*self._leaving, return_exceptions=True)
 
     def stop(self) -> None:
         """Let every request finish at once, and keep no clock that bots cannot reach."""
@@ -131,10 +133,13 @@ class Service:
         self._connection.hurry()
         for task in self._tasks:
             task.cancel()
+        self._leaving = [asyncio.create_task(g.store.stop_beating()) for g in self.games.values()]
 
     async def metrics(self) -> bytes:
-        return await metrics.exposition(game.store for game in self.games.values())
+        stores = (game.store for game in self.games.values())
+        return await metrics.exposition(stores, self.players.check_health)
 
     async def check_health(self) -> None:
         """Raises `Unavailable` unless every game can take moves."""
-        await asyncio.gather(*(game.store.beat(0) for game in self.games.values()))
+        beats = (game.store.beat(0) for game in self.games.values())
+        await asyncio.gather(self.players.check_health(), *beats)

@@ -19,6 +19,8 @@ from pencilpit.store.wakeups import Subscription, Topics
 
 SOONER_DEADLINE = "!deadline"
 """Woken, in this process only, by a commit with a deadline before `expected_deadline`."""
+ACTIVITY = "!activity"
+"""Woken, in every process, by a commit that writes a match."""
 
 _COMMIT, _BEAT, _ERASE = Script("commit"), Script("beat"), Script("erase")
 _MOST_AHEAD_MS = 50
@@ -72,15 +74,17 @@ class GameStore:
         # Any failure, of a mere read too, may keep a bot from moving.
         connection.on_failure.append(self.uptime.stop)
 
-    async def read(self, match_ids: Sequence[str]) -> list[Match | None]:
-        """These matches as they are now, leaving the cache alone."""
+    async def read(
+        self, match_ids: Sequence[str], *, with_positions: bool = True
+    ) -> list[Match | None]:
+        """These matches as they are now, leaving the cache alone. A position runs the rules."""
         if not match_ids:
             return []
         keys = self.keys
         wanted = [key for each in match_ids for key in (keys.match(each), keys.log(each))]
         values = await self.connection.call("MGET", *wanted)
         return [
-            data and codec.decode(self.plugin, data, log)
+            data and codec.decode(self.plugin if with_positions else None, data, log)
             for data, log in zip(values[::2], values[1::2], strict=True)
         ]
 
@@ -128,6 +132,8 @@ class GameStore:
         latest = _NEVER if at is None or at.however_late else at.now() + _MOST_BEHIND_MS
         work = [(commit.checks, commit.writes) for commit in commits]
         topics = {topic for commit in commits for topic in commit.wakes}
+        if any(commit.matches for commit in commits):
+            topics.add(ACTIVITY)
         reply = await self._run_in_uptime(
             _COMMIT,
             _encode((earliest, latest, self.uptime.after_outage, work)),
@@ -148,9 +154,16 @@ class GameStore:
 
     async def beat(self, most_due: int) -> Beat:
         """Keep the game's clock running."""
-        first, due = await self._run_in_uptime(_BEAT, int(self.uptime.after_outage), most_due)
+        uptime = self.uptime
+        first, due = await self._run_in_uptime(
+            _BEAT, int(uptime.after_outage), most_due, uptime.worker, int(uptime.is_behind)
+        )
         self.expected_deadline = _NEVER if first < 0 else first
         return Beat(None if first < 0 else first, [match_id.decode() for match_id in due])
+
+    async def stop_beating(self) -> None:
+        """Tell the game's clock not to wait for this process."""
+        await self.erase([("HDEL", self.keys.uptime, self.uptime.worker)])
 
     async def drop_deadline(self, match_id: str) -> None:
         """For a match that Redis has lost, or it would be overdue for ever."""

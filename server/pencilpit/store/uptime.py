@@ -1,6 +1,9 @@
 """A process's estimate of a game's uptime. Redis keeps the real one: see lua/uptime.lua."""
 
+import secrets
 from time import monotonic
+
+_BEHIND_SECONDS = 0.25
 
 
 class Uptime:
@@ -10,6 +13,9 @@ class Uptime:
         self.after_outage = True
         """Whether Redis has yet to hear that this process was cut off, or has just started."""
         self.outages = 0
+        self.worker = f"worker:{secrets.token_hex(6)}"
+        """This process's field in the stored uptime, which holds when it last beat."""
+        self._behind_until = 0.0
 
     def now(self) -> int:
         if self.after_outage:
@@ -27,6 +33,14 @@ class Uptime:
         self._known = uptime
         self._runs_from = monotonic() + still_ms / 1000
         self.after_outage = self.outages > outages_told
+
+    def fall_behind(self) -> None:
+        """Moves are queueing here through no fault of their players, so clocks should wait."""
+        self._behind_until = monotonic() + _BEHIND_SECONDS
+
+    @property
+    def is_behind(self) -> bool:
+        return monotonic() < self._behind_until
 
     def stop(self) -> None:
         self._known = self.now()

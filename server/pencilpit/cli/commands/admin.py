@@ -50,6 +50,20 @@ def enable(name: str, **where: Any) -> None:
 
 
 @admin.command()
+@click.argument("match_id", metavar="MATCH")
+@store_options
+def abort(match_id: str, **where: Any) -> None:
+    """End the unfinished match with this id, with no result.
+
+    Its game must be installed here, but none of its rules is run.
+    """
+    from pencilpit.cli.operating.admin_store import AdminStore
+
+    match_id = match_id.strip().lower()
+    click.echo(f"Match {match_id} of {AdminStore(**where).abort(match_id)} is aborted", err=True)
+
+
+@admin.command()
 @click.argument("file")
 @store_options
 def backup(file: str, **where: Any) -> None:

@@ -9,7 +9,9 @@ from typing import TypeVar
 
 import click
 
+from pencilpit.game.discovery import discover
 from pencilpit.match.refusal import Refusal
+from pencilpit.service.aborting import abort_without_rules
 from pencilpit.service.players import Players
 from pencilpit.service.settings import Settings
 from pencilpit.store.backup.keyspace import Keyspace, keyspace
@@ -35,6 +37,13 @@ class AdminStore:
 
         with self._connection(existing=True) as (runner, connection):
             return runner.run(act(connection))
+
+    def abort(self, match_id: str) -> str:
+        """Returns the name of the match's game."""
+        plugins, prefix = discover().games.values(), self.redis_prefix
+        with self._connection(existing=True) as (runner, connection):
+            aborting = abort_without_rules(connection, prefix, plugins, match_id, "aborted")
+            return runner.run(aborting).name
 
     @contextmanager
     def keyspace(self, *, existing: bool = True) -> Iterator[Keyspace]:
