@@ -149,6 +149,10 @@ def test_a_bot_is_handed_a_turn_on_either_side_of_a_forfeit(
     assert replay(file, "--bot", teller, *arguments).endswith(f"Note: {turn}\n")
 
 
+def test_the_turn_that_a_match_ended_on_is_handed_over_by_the_server_too(replay, play, teller):
+    assert "Note: seat 0 step 0 turn 0" in replay(play("nim"), "--bot", teller, "--step", "0")
+
+
 def test_a_bot_is_not_taken_through_the_opening(replay, teller, tmp_path):
     file = saved(tmp_path, GOMOKU, gomoku_with_an_opening())
     said = replay(file, "--bot", teller, "--step", "5", "--seat", "1")

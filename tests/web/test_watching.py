@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.api.ladders.bots import Ladder
+from tests.servers import eventually
 from tests.web.odd_games import MARKUP
 from tests.web.visitors import button, expect_news, member, send, square, start
 
@@ -109,3 +111,16 @@ def test_a_solo_resignation_is_a_loss(visit, closed_server):
     page = visit(closed_server, path, ada)
     expect_news(page, "You lost. You resigned.")
     expect(page.locator("#seats small")).to_have_text("Seat 0 · you · resigned")
+
+
+def test_an_opening_is_marked_and_an_abort_is_explained(visit, server, ada, bob):
+    book = [[{"type": "take", "count": 1}, {"type": "take", "count": 2}]]
+    ladder = Ladder.open(ada, size=9, openings=book, players=[ada.name, bob.name], max_matches=2)
+    for player in (ada, bob):
+        ladder.enter(player, version="v1")
+        ladder.ask(player)
+    match, *_ = eventually(ladder.matches)
+    page = visit(server, f"/games/nim/matches/{match['id']}")
+    expect(page.locator("#moves small")).to_have_text(["opening", "opening"])
+    ada.post(f"{ladder.path}/abort").raise_for_status()
+    expect(page.locator("#news")).to_contain_text("Aborted by its contest")

@@ -11,6 +11,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
+from pencilpit.api.openapi.document import encoded
 from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.interface import Turn
 from pencilpit.game.plugin import Plugin
@@ -33,8 +34,9 @@ async def warmed_up(
     for plugin in plugins:
         with rule_time_limit(_LIMITS_TO_LOAD * rule_seconds):
             _warm_up(plugin)
+    documents = [partial(encoded, tuple(plugins)), *(partial(encoded, (p,)) for p in plugins)]
     schemas = [partial(standalone_schemas, plugin) for plugin in plugins]
-    preparing = asyncio.create_task(_prepare([*schemas, *site.preparations()]))
+    preparing = asyncio.create_task(_prepare([*schemas, *site.preparations(), *documents]))
     try:
         yield
     finally:

@@ -14,7 +14,7 @@ from pencilpit.game.reading import Unreadable
 from pencilpit.match import model
 from pencilpit.match.position import GameError, Position, draw_board
 from pencilpit.match.replay import at_step, replay
-from pencilpit_client import Client, Match, PencilpitError
+from pencilpit_client import ApiError, Client, Match, PencilpitError
 from pencilpit_client.shapes import Page, Record
 
 _decode = msgspec.json.decode
@@ -107,7 +107,15 @@ class ServerFrames:
         )
 
     def turn(self, step: int, seat: int) -> Match:
-        return self.at(step, seat)
+        game, match = self._record.game, self._record.id
+        try:
+            return self._client.match(
+                game, match, at=step, seat=seat, board=True, before_forfeit=True
+            )
+        except ApiError as error:
+            if error.code != "invalid_request":
+                raise
+            return self.at(step, seat)  # An older server, whose steps come before their forfeits.
 
     def fetch(self, match: Match, **query: int) -> Page[Any]:
         raise PencilpitError(f"Install {match.game} here to list so many moves of a past turn")
