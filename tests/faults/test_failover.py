@@ -117,3 +117,29 @@ def test_a_turn_and_a_result_that_a_failover_undid_are_shown_undone(servers, red
     turns = ok(ada.get(f"{NIM}/turns"))["turns"]
     assert [turn["step"] for turn in turns if turn["id"] == table.id] == [2]
     assert counted() == 0
+
+
+def test_a_ladder_that_a_failover_lost_can_be_made_again_on_other_terms(servers, redis, table):
+    ada, _ = table.seats
+
+    def heap_on_a_new_ladder(size):
+        ok(ada.post(f"{NIM}/ladders", json={"name": "lost", "options": {"size": size}}))
+        for player in table.seats:
+            ok(player.put(f"{NIM}/ladders/lost/entry", json={}))
+
+        def turns():
+            replies = [ok(player.get(f"{NIM}/turns?ladder=lost")) for player in table.seats]
+            return all(reply["turns"] for reply in replies) and replies[0]["turns"]
+
+        return eventually(turns)[0]["view"]["left"]
+
+    redis.detach_replica()
+    assert heap_on_a_new_ladder(5) == 5
+    redis.promote_replica()
+    redis.follow()
+    assert_all_listen_to_the_primary(servers, redis)
+    assert (
+        ada.get(f"{NIM}/turns?ladder=lost").status_code
+        == ada.get(f"{NIM}/turns?ladder=no").status_code
+    )
+    assert heap_on_a_new_ladder(7) == 7

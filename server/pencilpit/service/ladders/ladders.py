@@ -50,6 +50,7 @@ class Ladders:
         self._invitations = invitations
         self._settings = settings
         self._known: set[str] = set()
+        store.connection.on_new_history.append(self._known.clear)
         self.main: Ladder | None
         try:
             options = setups.checked_options(store.plugin.default, 2)

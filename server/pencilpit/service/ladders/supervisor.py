@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from pencilpit.ladder.fixture import FixtureMaker
 from pencilpit.ladder.model import MAIN
+from pencilpit.match.refusal import Refusal
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.entries import Entries
 from pencilpit.service.ladders.ladders import Ladders
@@ -48,6 +50,8 @@ class Supervisor:
         """The open ladders with house bots on them, or None if that must be read again."""
         self._wanted: set[str] = set()
         self._scheduling: dict[str, asyncio.Task[None]] = {}
+        # A failover may have lost a ladder, and its name may be taken again.
+        store.connection.on_new_history.append(self._stop_scheduling)
 
     async def run(self) -> None:
         topics = self._store.topics
@@ -56,8 +60,11 @@ class Supervisor:
                 attend = partial(self._attend, arrivals, changes)
                 await forever(f"{self._store.plugin.name} ladders", attend)
         finally:
-            for task in self._scheduling.values():
-                task.cancel()
+            self._stop_scheduling()
+
+    def _stop_scheduling(self) -> None:
+        while self._scheduling:
+            self._scheduling.popitem()[1].cancel()
 
     async def _attend(self, arrivals: Watch, changes: Watch) -> None:
         if changes.woken:
@@ -70,7 +77,9 @@ class Supervisor:
         visited = await self._presence.report()
         self._wanted = visited | self._hosted
         for name in self._wanted - self._scheduling.keys():
-            self._scheduling[name] = asyncio.create_task(self._schedule(await self._maker(name)))
+            with suppress(Refusal):  # It was lost in a failover, and its bots still ask.
+                maker = await self._maker(name)
+                self._scheduling[name] = asyncio.create_task(self._schedule(maker))
         self._store.topics.wake(map(pairing_topic, self._scheduling.keys() - self._wanted))
         if visited:
             await self._house_lease.hold_for_visitors()
