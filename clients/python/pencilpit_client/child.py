@@ -67,6 +67,7 @@ class Child:
         self._input = -1
         self._unsent = b""
         self._rest = b""
+        self._check_at = 0.0
 
     def launch(self) -> None:
         try:
@@ -124,22 +125,34 @@ class Child:
 
     def wait(self, until: float) -> Steps[bool]:
         """Until there are `lines`. False if the time comes first. Raises `Exited`."""
-        while not self.lines:
-            if self.output < 0:
-                raise Exited
-            if (now := monotonic()) >= until:
-                self.receive(now)
-                return bool(self.lines)
-            pause = _CHECK_SECONDS
-            if self._unsent:
-                self.write(b"")
-                pause = _GLANCE_SECONDS
-            yield min(until, now + pause)
-            if not self.lines and self.process is not None and self.process.poll() is not None:
-                self.receive(monotonic())
-                if not self.lines:
-                    self._end_output()
-        return True
+        while not self.lines and (wake_at := self.due(until)) is not None:
+            yield wake_at
+        return bool(self.lines)
+
+    def due(self, until: float) -> float | None:
+        """One step of `wait`: when to look again, or None if the waiting is over."""
+        if self.heard_at >= until:
+            return None  # Or one that writes without end would never be late.
+        if (now := monotonic()) >= self._check_at or now >= until:
+            self._check_at = now + _CHECK_SECONDS
+            has_exited = self.process is None or self.process.poll() is not None
+            self.receive(now)
+            if has_exited and not self.lines:
+                self._end_output()
+            if self.lines:
+                return None
+        if self.output < 0:
+            raise Exited
+        if now >= until:
+            return None
+        if self._unsent:
+            self.write(b"")
+            return now + _GLANCE_SECONDS
+        return until if until < self._check_at else self._check_at
+
+    def send_signal(self, number: int) -> None:
+        if self.process is not None:
+            self.process.send_signal(number)
 
     def drained(self, until: float, sooner: Callable[[], object]) -> Steps[bool]:
         """Until it has read all that it was sent, and all that it wrote before is in `lines`.

@@ -31,6 +31,7 @@ _QUICK_SECONDS = 0.005
 _WARY_TURNS = 4
 _DOUBT_SECONDS = 0.25
 """How long to wait for a move after a line unlike one, in case the program reads as it thinks."""
+_MOST_CANDIDATES = 64
 _MOST_KNOWN = 4096
 _LONGEST_KNOWN = 128
 _SILENCE_SECONDS = 5
@@ -218,7 +219,12 @@ class JsonLines(ProgramProtocol):
 
         def has_a_move() -> bool:
             candidates.extend(self._take_lines())
-            return any(_shape(each.move) in self._shapes for each in candidates)
+            if any(_shape(each.move) in self._shapes for each in candidates):
+                return True
+            for each in candidates[:-_MOST_CANDIDATES]:
+                child.log(each.line)
+            del candidates[:-_MOST_CANDIDATES]
+            return False
 
         while not has_a_move() and not candidates:
             if not (yield from child.wait(until)):

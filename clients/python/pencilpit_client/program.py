@@ -47,8 +47,12 @@ class Program:
             match.note = reply.note
         move = msgspec.json.decode(reply.move)
         if match._listed is not None and move not in match._listed:
-            self._protocol.refused()  # The server's word would come after the next turn.
+            self.refused()  # The server's word would come after the next turn.
         return move
+
+    def refused(self) -> None:
+        """A move of its own has been refused, so it may be out of step."""
+        self._protocol.refused()
 
     def ended(self, match: bytes) -> None:
         """Tell it of a Match that is over, given as JSON, if it has asked to be told."""

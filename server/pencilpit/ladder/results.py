@@ -90,6 +90,14 @@ class Increments(Struct):
         self._retally(before, after)
         return annulled
 
+    def take_back(self, group: Group) -> None:
+        """Undo the start of a group that has no result yet."""
+        running = len(self._latest(group).match_ids())
+        self.groups[group.number] = None
+        self.started -= running
+        for entry in group.entries:
+            self._add_counts(entry, Counts(started=-running))
+
     def forget(self, group: Group) -> None:
         """The schedule has seen an awaited group."""
         self._latest(group)

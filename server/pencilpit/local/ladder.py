@@ -1,7 +1,7 @@
 """A ladder in memory. It only adds up what the core tells it to, as Redis does for a server."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 from operator import add
 from random import Random, SystemRandom
@@ -27,6 +27,7 @@ from pencilpit.ladder.schedules.schedule import LadderState, Plan
 if TYPE_CHECKING:
     from pencilpit.ladder.ratings.standings import Standings
 
+_SERIAL_DIGITS = 10
 _FIRST_FIT = 20
 _REFIT_GROWTH = 1.25
 """Pairing gets new ratings whenever the results have grown by this factor."""
@@ -60,9 +61,14 @@ class LocalLadder:
         self._fitted: Standings | None = None
         self._refit_at = float(_FIRST_FIT)
         rng = Random(seed)
-        ids = map(f"{rng.getrandbits(32):08x}{{:010x}}".format, count())
-        maker = FixtureMaker(plugin, ladder, ids.__next__, SystemRandom(), book, seed, same_deals)
+        self._id_prefix, self._ids = f"{rng.getrandbits(32):08x}", count()
+        maker = FixtureMaker(plugin, ladder, self._new_id, SystemRandom(), book, seed, same_deals)
         self._schedule = schedule_for(maker, rng)
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether no further result can change the outcome."""
+        return self._sprt.verdict is not None
 
     def next(self) -> list[Fixture]:
         """The fixtures that may start now, within each entry's concurrency."""
@@ -92,6 +98,30 @@ class LocalLadder:
     def withdraw(self, entry: str) -> None:
         """Start no more of its matches. Those that are running must still be counted."""
         self._entries[entry] = replace(self._entries[entry], entered=False)
+
+    def cancel(self, groups: Collection[int]) -> None:
+        """Take back groups of which no match has been counted, as if they had never started."""
+        increments = Increments()
+        for number in groups:
+            increments.take_back(self._groups[number])
+        self._add(increments)
+        if groups and not self.is_decided:
+            self.progress = replace(self.progress, closed=False)
+
+    def restore(self, number: int, entries: tuple[str, ...], results: Sequence[Result]) -> None:
+        """Count a whole group of an earlier run. Groups come in order, and any may be missing."""
+        awaited = self.ladder.duel is not None
+        while self.progress.groups <= number:
+            group = Group(self.progress.groups, entries, (None,) * len(entries), b"", awaited)
+            (increments := Increments()).open(group)
+            for slot, result in enumerate(results if group.number == number else ()):
+                increments.start(group, slot, result.match)
+                increments.count(group, result)
+            increments.cancel_owed(group)
+            self._add(increments)
+        self._ids = count(max(next(self._ids), *(_serial(each.match) + 1 for each in results)))
+        if not self.progress.closed:
+            self._carry_out(self._schedule.next(self._state(), [], 0))
 
     def abort(self) -> list[str]:
         """End now, dropping incomplete groups whole.
@@ -126,6 +156,9 @@ class LocalLadder:
         self._settle()
         entries = list(self._entries.values())
         return DuelSnapshot(self.ladder, self.progress, entries, self._sprt, self._state().tally)
+
+    def _new_id(self) -> str:
+        return f"{self._id_prefix}{next(self._ids):0{_SERIAL_DIGITS}x}"
 
     def _state(self) -> LadderState:
         tally = next(iter(self._tallies.values()), Tally(0, 0))
@@ -170,3 +203,10 @@ class LocalLadder:
         for start, game in added.starts:
             variations += self._first_games.setdefault(start, game) != game
         self._tallies[both] = Tally._make([*sums, new_games, variations])
+
+
+def _serial(match_id: str) -> int:
+    try:
+        return int(match_id[-_SERIAL_DIGITS:], 16)
+    except ValueError:
+        return 0

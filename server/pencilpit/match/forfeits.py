@@ -38,7 +38,11 @@ def expire(match: Match, now: int, was_there: Callable[[Match, int], bool]) -> M
     late = [seat for seat in match.to_move if timers[seat].deadline(clock) == match.deadline]
     if absent := [seat for seat in late if not timers[seat].moves and not was_there(match, seat)]:
         return _no_show(match, absent)
-    spent = (replace(t, bank_ms=0) if seat in late else t for seat, t in enumerate(timers))
+    return time_out(match, late, now)
+
+
+def time_out(match: Match, late: Sequence[int], now: int) -> Match:
+    spent = (replace(t, bank_ms=0) if seat in late else t for seat, t in enumerate(match.timers))
     return forfeit(replace(match, timers=tuple(spent)), late, "timeout", now)
 
 

@@ -1,18 +1,13 @@
 """The fixed part of a new match: its id, its seed and its checked options."""
 
-import logging
 import secrets
 from datetime import UTC, datetime
 
-from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.interface import AnyGame
 from pencilpit.game.plugin import Plugin
 from pencilpit.match.clock import Clock
 from pencilpit.match.model import Setup
-from pencilpit.match.position import GameError, why_not_setup
-from pencilpit.match.refusal import Refusal
-
-logger = logging.getLogger(__name__)
+from pencilpit.match.options import checked_options
 
 _RANDOM_BITS = 28
 _SEED_BYTES = 16
@@ -24,19 +19,7 @@ class Setups:
         self._last_id = 0
 
     def checked_options(self, game: AnyGame, seats: int) -> bytes:
-        """The options as they are stored, if the game can be played so."""
-        plugin = self._plugin
-        if seats not in plugin.seats:
-            allowed = " or ".join(map(str, plugin.seats))
-            raise Refusal("invalid_setup", f"{plugin.name} takes {allowed} players, not {seats}")
-        try:
-            reason = why_not_setup(game, seats)
-        except GameError as error:
-            logger.error("The %s plugin failed to check a setup", plugin.name, exc_info=error)
-            reason = "The game's plugin failed on these options"
-        if reason is not None:
-            raise Refusal("invalid_setup", str(reason))
-        return encode_sorted(game)
+        return checked_options(self._plugin, game, seats)
 
     def new_id(self, now: int) -> str:
         """Eighteen hex digits that sort by age, so that lists need no other order."""

@@ -7,7 +7,15 @@ from msgspec import Meta, Struct, field
 
 from pencilpit.api.operation import parsing
 from pencilpit.api.operation.declaration import GAME, Call, Link, Operations
-from pencilpit.api.shapes.duel import Duel, Margin, MaxMatches, Seed, show_duel
+from pencilpit.api.shapes.duel import (
+    DEFAULT_MARGIN,
+    DEFAULT_MAX_MATCHES,
+    Duel,
+    Margin,
+    MaxMatches,
+    Seed,
+    show_duel,
+)
 from pencilpit.api.shapes.fields import (
     Body,
     Cursor,
@@ -49,8 +57,8 @@ class NewDuel(Body, frozen=True):
     version: VersionName = DEFAULT_VERSION
     options: Options = field(default_factory=dict)
     clock: LadderClock = LadderClock()
-    margin: Margin = 20
-    max_matches: MaxMatches = 20_000
+    margin: Margin = DEFAULT_MARGIN
+    max_matches: MaxMatches = DEFAULT_MAX_MATCHES
     concurrency: Concurrency = 32
     seed: Seed = None
     openings: WantedOpenings = 0

@@ -2,30 +2,25 @@
 
 from functools import partial
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated
 
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Raw
 
 from pencilpit.api.operation.declaration import Call, Operations
-from pencilpit.api.operation.parsing import invalid
 from pencilpit.api.routes import showing
 from pencilpit.api.routes.playing import MATCH, NEXT_MOVE, Waiting, is_to_move
 from pencilpit.api.shapes import match as wire
 from pencilpit.api.shapes import rendering
 from pencilpit.api.shapes.fields import (
-    GAME_PREFIX,
     Count,
-    Offset,
     Paging,
-    reference,
 )
+from pencilpit.api.shapes.legal import LegalMoves, LegalQuery, legal_moves
 from pencilpit.match.model import Match
-from pencilpit.match.position import GameError, draw_board, is_secret
+from pencilpit.match.position import GameError, draw_board
 from pencilpit.match.refusal import Refusal
 
 operations = Operations()
-
-_MOST_LEGAL = 10_000
 
 
 class MatchQuery(Waiting, frozen=True):
@@ -44,28 +39,6 @@ class MatchQuery(Waiting, frozen=True):
         bool, Meta(description="Once over: with every secret in the view, if the game can.")
     ] = False
     board: Annotated[bool, Meta(description="Add `board`, a picture of the view.")] = False
-
-
-class LegalQuery(Struct, frozen=True):
-    cursor: Offset = ""
-    limit: Annotated[int, Meta(ge=1, le=_MOST_LEGAL, description="The most moves.")] = 1000
-    offset: Annotated[
-        int, Meta(ge=0, le=2**53, description="Where to start, if there is no `cursor`.")
-    ] = 0
-    sample: Annotated[
-        Annotated[int, Meta(ge=1, le=_MOST_LEGAL)] | None,
-        Meta(description="Draw this many at random instead."),
-    ] = None
-
-
-class LegalMoves(Struct):
-    """Some of the moves that the caller may make now."""
-
-    items: Annotated[
-        Any, Meta(extra_json_schema={"type": "array", "items": reference(GAME_PREFIX + "Move")})
-    ]
-    next: Annotated[str | None, Meta(description="The `cursor` for the rest, or null at the end.")]
-    count: Annotated[int | None, Meta(description="How many there are, if the game can count.")]
 
 
 @operations.add(
@@ -138,22 +111,11 @@ async def list_legal_moves(call: Call, query: LegalQuery) -> LegalMoves:
     """
     match = await call.game.matches.get(call.path["id"])
     seat = match.require_seat(call.player)
-    if match.position is None or seat not in match.to_move:
-        return LegalMoves([], None, 0)
-    offset = int(query.cursor or query.offset)
     try:
-        if query.sample is not None:
-            count, moves = match.position.legal_sample(seat, query.sample, Random())
-            return LegalMoves(Raw(moves), None, count)
-        page = match.position.legal_page(seat, offset, query.limit)
+        return legal_moves(match, seat, query, Random())
     except GameError as error:
         await call.game.referee.abort(match, error)
         return LegalMoves([], None, 0)
-    if page is None:
-        raise invalid("There are too many moves here to list; draw some with ?sample=N")
-    count, moves = page
-    end = offset + query.limit
-    return LegalMoves(Raw(moves), str(end) if end < count else None, count)
 
 
 @operations.add("GET", MATCH + "/moves", errors=("not_found",))
@@ -165,23 +127,12 @@ async def list_moves(call: Call, query: Paging) -> wire.ListedMovePage:
     """
     game = call.game
     match = await game.matches.get(call.path["id"])
-    seat, page = match.seat_of(call.caller), query.page(list(enumerate(match.log.read())))
-    hides = partial(is_secret, game.plugin, match.setup.options, match_id=match.setup.id)
-    listed = [
-        wire.ListedMove(each.seat, each.move, each.ms, step < match.setup.opening, each.note)
-        for step, each in page.items
-    ]
-    others = [each for each in listed if each.seat != seat] if match.ending is None else []
-    for each in others:
-        each.note = None
+    seat = match.seat_of(call.caller)
     try:
-        for each in others:
-            if hides(bytes(each.move)):
-                each.move = None
+        return rendering.listed_moves(game.plugin, match, seat, query, match.ending is None)
     except GameError as error:
-        await game.referee.abort(match, error)
-    forfeits = [wire.Forfeit(f.seat, f.step, f.reason, f.fault) for f in match.forfeits]
-    return wire.ListedMovePage(listed, page.next, forfeits)
+        aborted = await game.referee.abort(match, error)
+        return rendering.listed_moves(game.plugin, aborted, seat, query, hide=False)
 
 
 @operations.add("GET", MATCH + "/record", errors=("not_found", "match_not_over"))

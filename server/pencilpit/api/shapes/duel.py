@@ -31,6 +31,9 @@ Seed = Annotated[
     Meta(description="Fixes the chance in every match, for tests. Both players can read it."),
 ]
 
+DEFAULT_MARGIN = 20
+DEFAULT_MAX_MATCHES = 20_000
+
 
 class Duel(Struct):
     """A test of whether the first player is stronger than the second."""

@@ -3,8 +3,10 @@
 from msgspec import Raw
 
 from pencilpit.api.shapes import match as wire
+from pencilpit.api.shapes.fields import Paging
 from pencilpit.game.plugin import Plugin
 from pencilpit.match.model import Match
+from pencilpit.match.position import is_secret
 
 
 def seen_from(plugin: Plugin, match: Match, seat: int | None, now: int, legal: bool) -> wire.Match:
@@ -48,6 +50,43 @@ def seen_from(plugin: Plugin, match: Match, seat: int | None, now: int, legal: b
     )
 
 
+def at_turn(
+    plugin: Plugin, match: Match, seat: int, legal: bool, earlier: wire.Match | None
+) -> wire.Match:
+    """`seen_from` a seat whose turn has just begun.
+
+    It alters and returns `earlier`, from that seat's last turn, which takes a third of the time.
+    """
+    timers, position = match.timers, match.position
+    if earlier is None or match.forfeits or len(match.to_move) > 1:
+        return seen_from(plugin, match, seat, timers[seat].since or 0, legal)
+    assert position is not None
+    earlier.step, earlier.to_move, earlier.turn = match.step, match.to_move, timers[seat].moves
+    earlier.view = Raw(position.view(seat))
+    earlier.legal_count, moves = position.legal(seat, wire.MOST_LISTED) if legal else (None, None)
+    earlier.legal_moves = moves and Raw(moves)
+    clock = earlier.clock
+    clock.left_ms = [clock.move_ms + timer.bank_ms for timer in timers]
+    return earlier
+
+
+def listed_moves(
+    plugin: Plugin, match: Match, seat: int | None, paging: Paging, hide: bool
+) -> wire.ListedMovePage:
+    """With `hide`, other seats' notes and secret moves are left out."""
+    setup, page = match.setup, paging.page(list(enumerate(match.log.read())))
+    listed = [
+        wire.ListedMove(each.seat, each.move, each.ms, step < setup.opening, each.note)
+        for step, each in page.items
+    ]
+    for each in listed:
+        if hide and each.seat != seat:
+            each.note = None
+            if is_secret(plugin, setup.options, bytes(each.move), match_id=setup.id):
+                each.move = None
+    return wire.ListedMovePage(listed, page.next, _forfeits(match))
+
+
 def record(plugin: Plugin, ended: Match) -> wire.Record:
     setup, pairing = ended.setup, ended.setup.pairing
     return wire.Record(
@@ -74,10 +113,11 @@ def record(plugin: Plugin, ended: Match) -> wire.Record:
 
 def _result(ended: Match) -> wire.Result:
     assert ended.ending is not None
-    forfeits = [
-        wire.Forfeit(each.seat, each.step, each.reason, each.fault) for each in ended.forfeits
-    ]
-    return wire.Result(ended.ending.reason, ended.ending.payoffs, forfeits)
+    return wire.Result(ended.ending.reason, ended.ending.payoffs, _forfeits(ended))
+
+
+def _forfeits(match: Match) -> list[wire.Forfeit]:
+    return [wire.Forfeit(each.seat, each.step, each.reason, each.fault) for each in match.forfeits]
 
 
 def _is_rated(match: Match) -> bool:

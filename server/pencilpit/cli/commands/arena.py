@@ -3,13 +3,12 @@
 import sys
 
 import click
+from msgspec import to_builtins
 
 from pencilpit.cli.output.standings import print_standings
-from pencilpit.cli.output.terminal import INTERRUPTED, counted, note, print_json, run
-from pencilpit.cli.playing import remote
+from pencilpit.cli.output.terminal import counted, note, print_json, reporting, run
 from pencilpit.cli.playing.options import Terms, with_terms
 from pencilpit.cli.playing.outcome import ContestOutcome
-from pencilpit.cli.playing.private_server import on_a_server
 from pencilpit_client.parameters import expand_sweeps
 
 _MATCHES_A_BOT = 100
@@ -34,17 +33,29 @@ def arena(bots: tuple[str, ...], matches: int | None, terms: Terms) -> None:
     if len(bots) < 2:
         raise click.UsageError("An arena needs two bots or more; try adding house-random")
     count = matches or _MATCHES_A_BOT * len(bots)
-    outcome = run(on_a_server(lambda terms: remote.arena(bots, count, terms), terms))
-    if terms.as_json:
-        print_json({"items": outcome.standings, "next": None})
+    if terms.url is None:
+        from pencilpit.cli.playing import local
+
+        with reporting():
+            outcome = local.arena(bots, count, terms)
     else:
-        print_standings(outcome.standings, outcome.labels)
+        from pencilpit.cli.playing import remote
+
+        outcome = run(remote.arena(bots, count, terms))
+    if terms.as_json:
+        rows = [
+            to_builtins(row) | {"withdrawn": outcome.withdrawn.get(row.player)}
+            for row in outcome.ranked
+        ]
+        print_json({"items": rows, "next": None})
+    else:
+        print_standings(outcome.ranked, outcome.labels, outcome.withdrawn)
     note(_summary(outcome), "dim")
-    sys.exit(INTERRUPTED if outcome.interrupted else bool(outcome.withdrawn))
+    sys.exit(outcome.exit_status)
 
 
 def _summary(outcome: ContestOutcome) -> str:
     summary = f"{counted(outcome.ended, 'match', 'matches')} in {outcome.seconds:.1f} s"
-    if outcome.moves is not None:
+    if outcome.moves:
         summary += f", {counted(round(outcome.moves / outcome.seconds), 'move')} a second"
     return summary + (f"; {outcome.aborted:,} aborted." if outcome.aborted else ".")

@@ -48,6 +48,14 @@ def note(text: str, style: str | None = None) -> None:
     err.print(plain(text), style=style, soft_wrap=True)
 
 
+def relay(printed: str) -> None:
+    """What a bot has printed. There may be a great deal of it."""
+    if err.is_interactive:
+        note(printed)
+    else:
+        print(plain(printed), file=sys.stderr, flush=True)
+
+
 def print_json(value: object) -> None:
     click.echo(msgspec.json.format(msgspec.json.encode(value)))
 

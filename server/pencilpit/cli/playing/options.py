@@ -1,5 +1,6 @@
 """The flags that several commands share."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import wraps
@@ -8,6 +9,10 @@ from typing import Any
 
 import click
 import msgspec
+
+from pencilpit.cli.output.terminal import reporting
+from pencilpit.cli.playing.books import read_book
+from pencilpit.ladder.openings import LONGEST
 
 game_option = click.option(
     "--game", "-g", required=True, metavar="GAME", help="A name from `pencilpit games`."
@@ -23,7 +28,7 @@ jobs_option = click.option(
 concurrency_option = click.option(
     "--concurrency",
     type=click.IntRange(1, 1024),
-    help="Matches at once. By default, as many as the bot's speed allows.",
+    help="Matches at once. By default, as many as the bot can think about at once.",
 )
 registration_key_option = click.option(
     "--registration-key",
@@ -51,6 +56,9 @@ class Terms:
     options: dict[str, Any] = field(default_factory=dict)
     openings: int | list[list[Any]] | None = None
     """A number of moves, or a book of lists of moves. None leaves it to the game."""
+    same_deals: bool = False
+    resume: bool = False
+    chose_jobs: bool = False
 
     @property
     def clock(self) -> dict[str, int] | None:
@@ -74,6 +82,19 @@ def _read_options(
         else:
             raise click.BadParameter(f"{each!r} is neither NAME=VALUE nor a JSON object")
     return options
+
+
+def _read_openings(
+    context: click.Context, flag: click.Parameter, typed: str | None
+) -> int | list[list[Any]] | None:
+    if typed is None:
+        return None
+    if not re.fullmatch(r"\s*[-+]?[0-9]{1,9}\s*", typed):
+        with reporting():
+            return read_book(Path(typed).expanduser())
+    if not 0 <= int(typed) <= LONGEST:
+        raise click.BadParameter(f"an opening has 0 to {LONGEST} moves, not {typed}")
+    return int(typed)
 
 
 def _value(text: str) -> Any:
@@ -110,7 +131,15 @@ _TERMS = (
     jobs_option,
     concurrency_option,
     click.option(
-        "--seed", type=click.IntRange(0, 2**53 - 1), metavar="N", help="Seed the bots' `random`."
+        "--openings",
+        metavar="N|FILE",
+        callback=_read_openings,
+        help="Start each pair of matches after N random moves, or from a book or saved records. "
+        "0 is the standard start.  [default: the game's own, if it has any]",
+    ),
+    click.option("--same-deals", is_flag=True, help="Give both matches of a pair the same chance."),
+    click.option(
+        "--seed", type=click.IntRange(0, 2**53 - 1), metavar="N", help="Make the run repeatable."
     ),
     click.option(
         "--save",
@@ -118,10 +147,23 @@ _TERMS = (
         metavar="DIR",
         help="Keep each match's record there, for `pencilpit replay`.",
     ),
-    click.option("--url", help="Play on this server, not on a private one."),
+    click.option("--resume", is_flag=True, help="Take up the run that is saved in --save."),
+    click.option("--url", help="Play on this server, and not on this machine alone."),
     registration_key_option,
     json_option,
 )
+
+
+def _check(terms: Terms) -> None:
+    if terms.same_deals and terms.url:
+        raise click.UsageError(
+            "--same-deals does not go with --url: a server publishes each ended match's seed, "
+            "which would give away the deal of its twin"
+        )
+    if terms.resume and terms.url:
+        raise click.UsageError("--resume takes up a run on this machine; leave out --url")
+    if terms.resume and terms.save is None:
+        raise click.UsageError("--resume needs --save DIR, the folder of the run to take up")
 
 
 def with_terms(command: Callable[..., None]) -> Callable[..., None]:
@@ -129,9 +171,12 @@ def with_terms(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def gather(**given: Any) -> None:
+        jobs_from = click.get_current_context().get_parameter_source("jobs")
+        given["chose_jobs"] = jobs_from is not click.core.ParameterSource.DEFAULT
         terms = Terms(
             **{each.name: given.pop(each.name) for each in fields(Terms) if each.name in given}
         )
+        _check(terms)
         command(terms=terms, **given)
 
     result: Callable[..., None] = gather

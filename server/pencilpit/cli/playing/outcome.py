@@ -1,8 +1,15 @@
 """What an arena or a duel came to, wherever it was played."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
+from pencilpit.cli.output.terminal import INTERRUPTED
 from pencilpit_client.shapes import Duel, Standing
+
+_UNRATED = (1500.0, 500.0, 2500.0)
+"""A rating and its interval, which scripts expect to be numbers."""
 
 
 @dataclass
@@ -21,3 +28,20 @@ class ContestOutcome:
     withdrawn: dict[str, str] = field(default_factory=dict)
     """The players whose bots did not load or kept failing, each with the reason."""
     interrupted: bool = False
+
+    @property
+    def exit_status(self) -> int:
+        return INTERRUPTED if self.interrupted else int(bool(self.withdrawn))
+
+    @property
+    def ranked(self) -> list[Standing]:
+        """The standings, with those that were withdrawn last, even if they never entered."""
+        rows = list(self.standings)
+        listed, now = {row.player for row in rows}, datetime.now(UTC)
+        for player in self.players:
+            if player in self.withdrawn and player not in listed:
+                rows.append(
+                    Standing(0, player, "", *_UNRATED, 0, 0, 0, 0, None, False, 0, 0, None, now, 0)
+                )
+        rows.sort(key=lambda row: (row.player in self.withdrawn, not row.version))
+        return [replace(row, rank=rank) for rank, row in enumerate(rows, 1)]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from pencilpit.cli.output.duel import duel_progress
 from pencilpit.cli.output.progress import ProgressLine
 from pencilpit.cli.output.terminal import counted, note
 from pencilpit.cli.playing.contest import Contest, open_contest
@@ -189,10 +190,4 @@ def _progress(state: Ladder | Duel) -> tuple[str, float]:
     if isinstance(state, Ladder):
         assert state.max_matches
         return f"{state.ended:,} of {state.max_matches:,} matches", state.ended / state.max_matches
-    return counted(state.ended, "match", "matches") + gap(state), state.progress
-
-
-def gap(duel: Duel) -> str:
-    if duel.elo is None or duel.low is None or duel.high is None:
-        return ""
-    return f", {round(duel.elo):+} Elo (95%: {round(duel.low):+} to {round(duel.high):+})"
+    return duel_progress(state)

@@ -1,0 +1,104 @@
+"""The `--save` folder of a run on this machine, which is all that `--resume` needs."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from pencilpit.api.shapes.restoring import restore
+from pencilpit.cli.replaying.record_files import read_record
+from pencilpit.game.plugin import Plugin
+from pencilpit.ladder.groups import Result
+from pencilpit.ladder.model import Ladder, entry_key
+from pencilpit.ladder.scoring import summarise
+from pencilpit.match.position import GameError
+from pencilpit_client.errors import PencilpitError
+from pencilpit_client.shapes import Clock, Record
+
+
+class SavedRun:
+    """Raises `PencilpitError` for a folder that holds anything but one run on these terms."""
+
+    def __init__(self, folder: Path, plugin: Plugin, ladder: Ladder) -> None:
+        self.name: str | None = None
+        """Its ladder's. None if nothing is saved yet."""
+        self._folder = folder
+        self._plugin = plugin
+        self._ladder = ladder
+        self._files = defaultdict[int, list[Path]](list)
+        """By group."""
+        self._versions: dict[str, set[str | None]] = {
+            player: set() for player in ladder.players or ()
+        }
+        for file in folder.glob("[!.]*.json"):
+            self._admit(file, read_record(file, None))
+
+    def check_versions(self, versions: dict[str, str]) -> None:
+        for player, version in versions.items():
+            if self._versions[player] - {version}:
+                raise self._refusal(f"{player} has changed since then")
+
+    def saved_version(self, player: str) -> str:
+        return next(iter(self._versions[player]), None) or ""
+
+    def groups(self) -> Iterator[tuple[int, tuple[str, ...], list[Result]]]:
+        """Each by number, with the entries of its first match and the results in order.
+
+        The records of a group that was cut short are deleted, so that it is played again.
+        """
+        for number, files in sorted(self._files.items()):
+            if len(files) < self._ladder.seats:
+                for file in files:
+                    file.unlink()
+                continue
+            records = {file: read_record(file, None) for file in sorted(files)}
+            by_seating = {_entries(record): file for file, record in records.items()}
+            first = next(iter(by_seating))
+            seatings = [first[seat:] + first[:seat] for seat in range(len(first))]
+            if len(files) != len(seatings) or by_seating.keys() != set(seatings):
+                raise self._refusal(f"{' and '.join(f.name for f in files)} are not one pair")
+            in_order = [by_seating[seating] for seating in seatings]
+            yield number, first, [self._result(file, records[file]) for file in in_order]
+
+    def _admit(self, file: Path, record: Record) -> None:
+        plugin, ladder = self._plugin, self._ladder
+        if record.pair is None or record.ladder is None:
+            raise self._refusal(f"{file.name} is not from an arena or a duel")
+        if self.name not in (None, record.ladder):
+            raise self._refusal(f"it holds two runs, {self.name} and {record.ladder}")
+        self.name = record.ladder
+        kind = record.ladder.partition("-")[0]
+        opening = sum(move.opening for move in record.moves)
+        terms = {
+            "command": (kind, ladder.name.partition("-")[0]),
+            "game": (record.game, plugin.name),
+            "version of the rules": (record.version, plugin.version),
+            "options": (record.options, msgspec.json.decode(ladder.options)),
+            "clock": (record.clock, Clock(ladder.clock.move_ms, ladder.clock.bank_ms)),
+        }
+        if not ladder.openings.book_size and record.result.payoffs is not None:
+            terms["openings"] = opening, ladder.openings.moves
+        for what, (saved, wanted) in terms.items():
+            if saved != wanted:
+                was, now = (msgspec.json.encode(each).decode() for each in (saved, wanted))
+                raise self._refusal(f"its {what} was {was}, not {now}")
+        for player, version in zip(record.players, record.versions or (), strict=False):
+            if player not in self._versions:
+                raise self._refusal(f"{player} played in it, and is not among these bots")
+            self._versions[player].add(version)
+        self._files[record.pair].append(file)
+
+    def _result(self, file: Path, record: Record) -> Result:
+        try:
+            return summarise(restore(record, self._plugin), self._plugin)
+        except GameError as error:
+            raise self._refusal(f"{file.name} does not replay: {error}") from None
+
+    def _refusal(self, reason: str) -> PencilpitError:
+        return PencilpitError(f"Cannot resume the run in {self._folder}: {reason}")
+
+
+def _entries(record: Record) -> tuple[str, ...]:
+    seats = zip(record.players, record.versions or (), strict=False)
+    return tuple(entry_key(str(player), str(version)) for player, version in seats)

@@ -1,0 +1,140 @@
+"""A bot as a lane sees it: it is asked for turns, and replies to each in its own time."""
+
+import math
+from collections import deque
+from collections.abc import Generator
+from random import Random
+
+from pencilpit.local.live_match import LiveMatch
+from pencilpit_client.child import Child, Steps
+from pencilpit_client.errors import BotError
+from pencilpit_client.protocol import ProgramProtocol, Reply
+
+_MATCHES_FOR_A_PROGRAM = 3
+"""Enough for two programs and the referee all to have work."""
+
+
+class LaneBot:
+    reads_lines = True
+    wants_legal = False
+    version: str | None = None
+    """Set once it has loaded."""
+    failure: str | None = None
+    """Set if it does not."""
+
+    def __init__(self) -> None:
+        self.matches = 0
+        """How many it is playing."""
+
+    def room(self, ended: int) -> float:
+        """How many matches it should have at once, in a lane where so many have ended."""
+        return math.inf
+
+    def ask(self, live: LiveMatch) -> None:
+        raise NotImplementedError
+
+    def refused(self) -> None:
+        """The rules have refused its latest move."""
+
+    def ended(self, live: LiveMatch, seat: int) -> None:
+        pass
+
+
+class RandomBot(LaneBot):
+    """`house-random`, which is not worth a process."""
+
+    reads_lines = False
+
+    def __init__(self, version: str) -> None:
+        super().__init__()
+        self.version = version
+
+    def ask(self, live: LiveMatch) -> None:
+        match = live.match
+        assert match.position is not None
+        rng = Random(b"%b %d" % (match.setup.seed, match.step))
+        live.reply = Reply(match.position.legal_sample(live.seat, 1, rng)[1][1:-1])
+
+
+class PipedBot(LaneBot):
+    """The lane calls `resume` when its process has written something, and at `wake_at`."""
+
+    def __init__(self, child: Child) -> None:
+        super().__init__()
+        self.child = child
+        self.wake_at = 0.0
+        self.is_closed = False
+        self._steps: Generator[float, None, object] = self._serve()
+
+    def resume(self) -> None:
+        try:
+            self.wake_at = next(self._steps)
+        except StopIteration:
+            self.wake_at, self.is_closed = math.inf, True
+
+    def close(self) -> None:
+        """Begin to. It `is_closed` once its process has gone."""
+        self._steps = self._close()
+        self.resume()
+
+    def _serve(self) -> Steps[None]:
+        raise NotImplementedError
+
+    def _close(self) -> Steps[object]:
+        raise NotImplementedError
+
+
+class ProgramBot(PipedBot):
+    """It gets one line at a time, and its clock starts as that line is sent."""
+
+    def __init__(self, protocol: ProgramProtocol, version: str, options: bytes) -> None:
+        super().__init__(protocol.child)
+        self._protocol = protocol
+        self._version = version
+        self._options = options
+        self._queue: deque[LiveMatch | bytes] = deque()
+        """Turns, and matches that are over."""
+        self._is_idle = False
+
+    def room(self, ended: int) -> float:
+        return 1 if self._protocol.holds_one_match else _MATCHES_FOR_A_PROGRAM
+
+    def ask(self, live: LiveMatch) -> None:
+        self._queue.append(live)
+        if self._is_idle:
+            self.resume()
+
+    def refused(self) -> None:
+        self._protocol.refused()
+
+    def ended(self, live: LiveMatch, seat: int) -> None:
+        if self._protocol.wants_endings:
+            self._queue.append(live.as_seen(seat))
+            if self._is_idle:
+                self.resume()
+
+    def _serve(self) -> Steps[None]:
+        protocol, queue = self._protocol, self._queue
+        try:
+            yield from protocol.start(self._options)
+        except BotError as error:
+            self.failure = str(error)
+            return
+        self.version = self._version
+        while True:
+            self.wants_legal = protocol.wants_legal
+            while not queue:
+                self._is_idle = True
+                yield math.inf
+            self._is_idle = False
+            if isinstance(live := queue.popleft(), bytes):
+                protocol.ended(live)
+                continue
+            try:
+                live.reply = yield from protocol.turn(live.line, live.seconds)
+            except BotError as error:
+                live.reply = Reply(fault=str(error))
+
+    def _close(self) -> Steps[object]:
+        is_thinking, self._is_idle = not self._is_idle, False
+        return self.child.stop() if is_thinking else self._protocol.close()

@@ -1,0 +1,38 @@
+"""From what a BOT argument names to the bot that a lane plays with."""
+
+import os
+import sys
+
+from pencilpit.local.bots import LaneBot, ProgramBot, RandomBot
+from pencilpit.local.messages import LaneSetup
+from pencilpit.local.python_bot import PythonBot
+from pencilpit_client.child import Child
+from pencilpit_client.protocol import find_protocol
+from pencilpit_client.versions import program_version
+
+
+def make_bot(player: str, setup: LaneSetup, url: str, token: str, log: int) -> LaneBot:
+    """`log` is the file descriptor for what it prints."""
+    if player == "house-random":
+        return RandomBot(str(setup.plugin.version))
+    env = _environment(url, token, setup.repeatable)
+    source, ladder = setup.sources[player], setup.ladder
+    if source is not None and source.command:
+        protocol = find_protocol(source.protocol)(Child(source.command, env, log))
+        return ProgramBot(protocol, program_version(source), ladder.options)
+    seed = str(setup.bot_seed)
+    if source is not None:
+        arguments = ["pencilpit_client.local_worker", seed, source.given]
+    else:
+        arguments = ["pencilpit.local.house_process", seed, setup.plugin.name, player]
+        arguments += ["repeatable"] * setup.repeatable
+    child = Child([sys.executable, "-P", "-m", *arguments], env, log)
+    return PythonBot(child, (ladder.clock.move_ms + ladder.clock.bank_ms) / 1000)
+
+
+def _environment(url: str, token: str, repeatable: bool) -> dict[str, str]:
+    env = {**os.environ, "PENCILPIT_URL": url, "PENCILPIT_TOKEN": token}
+    env["PYTHONIOENCODING"] = "utf-8"
+    if repeatable:
+        env["PYTHONHASHSEED"] = "0"  # The order of a set is chance too.
+    return env
