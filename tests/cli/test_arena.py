@@ -11,11 +11,11 @@ PERFECT = 'def play(match): return {"type": "take", "count": match.view["left"] 
 
 @pytest.fixture
 def arena(author, server):
-    """Runs one on the shared server, which is quicker than starting a private one."""
+    """Runs one on the shared server."""
     return lambda rest, status=0: author.run(f"pencilpit arena --url {server.url} {rest}", status)
 
 
-def test_a_private_arena_ends_with_a_table_and_leaves_nothing_behind(author):
+def test_a_local_arena_ends_with_a_table_and_leaves_nothing_behind(author):
     author.write(PERFECT, "perfect.py")
     author.write(DICE, "dice.py")
     author.env["PENCILPIT_REDIS_URL"] = "meant for another server"
@@ -43,7 +43,7 @@ def test_an_arena_that_is_cut_short_leaves_nothing_behind(author, ending):
     assert author.leaves_nothing_behind()
 
 
-def test_a_failure_on_a_private_server_can_be_repeated_when_it_has_gone(author):
+def test_a_failure_in_a_local_arena_can_be_repeated_afterwards(author):
     broken = author.write("def play(match):\n    return match.view['right']")
     job = author.run(f"pencilpit arena {broken} {author.write()} -g nim", status=1)
     assert author.leaves_nothing_behind()

@@ -49,7 +49,7 @@ class Answer(Struct, array_like=True, gc=False):
 
 
 class LocalWorker:
-    """SIGINT ends the turn that it is thinking about, and SIGTERM ends the process."""
+    """SIGINT ends the turn that it is thinking about, and SIGTERM makes that its last."""
 
     def __init__(self) -> None:
         self._input = os.fdopen(os.dup(0), "rb", 1 << 16)
@@ -79,7 +79,6 @@ class LocalWorker:
             else:
                 self._write(Greeting(code.version, code.wants_legal))
                 self._think_in_turn()
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
     def _think_in_turn(self) -> None:
         for line in self._input:
@@ -159,7 +158,8 @@ class LocalWorker:
 
     def _end(self, number: int, frame: FrameType | None) -> None:
         self._is_ending = True
-        raise KeyboardInterrupt
+        if self._bot.thinking:
+            raise KeyboardInterrupt
 
 
 if __name__ == "__main__":

@@ -1,4 +1,8 @@
-"""What a program speaks. A game's plugin may add a protocol, under `pencilpit.protocols`."""
+"""What a program speaks.
+
+A game's plugin adds a protocol by an entry point in `pencilpit.protocols`, which names a module
+whose `PROTOCOL` is a `ProgramProtocol`.
+"""
 
 from time import monotonic
 from typing import ClassVar
@@ -78,7 +82,7 @@ def find_protocol(name: str, game: str | None = None) -> type[ProgramProtocol]:
         near = get_close_matches(name, points, n=1)
         hint = f"did you mean {near[0]}?" if near else f"there is {', '.join(points) or 'none'}"
         raise BotError(f"There is no protocol {name}; {hint}")
-    protocol: type[ProgramProtocol] = points[name].load()
+    protocol: type[ProgramProtocol] = points[name].load().PROTOCOL
     if game is not None and protocol.game not in (None, game):
         raise BotError(f"A {name} engine plays {protocol.game}, not {game}")
     return protocol

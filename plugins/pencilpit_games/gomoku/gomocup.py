@@ -228,6 +228,9 @@ class Gomocup(ProgramProtocol):
             self.child.log(line)
 
 
+PROTOCOL = Gomocup
+
+
 def _split(line: bytes) -> tuple[bytes, str]:
     """A line's keyword in capitals, and the rest."""
     line = line.removeprefix(_BOM).strip()

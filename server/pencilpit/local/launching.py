@@ -20,7 +20,7 @@ def make_bot(player: str, setup: LaneSetup, url: str, token: str, log: int) -> L
     if source is not None and source.command:
         protocol = find_protocol(source.protocol)(Child(source.command, env, log))
         return ProgramBot(protocol, program_version(source), ladder.options)
-    seed = str(setup.bot_seed)
+    seed = str(setup.bot_seeds[player])
     if source is not None:
         arguments = ["pencilpit_client.local_worker", seed, source.given]
     else:

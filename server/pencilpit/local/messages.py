@@ -26,7 +26,8 @@ class LaneSetup:
     ladder: Ladder
     sources: dict[str, Source | None]
     """By player. None is a house bot."""
-    bot_seed: int
+    bot_seeds: dict[str, int]
+    """By player, for Python's `random`."""
     repeatable: bool = False
     same_deals: bool = False
     concurrency: int | None = None

@@ -15,7 +15,7 @@ _MISHAPS: dict[str, Callable[[Standing], int]] = {
     "Timeouts": lambda row: row.timeouts + row.no_shows,
 }
 """Each is a column only if some row has any."""
-_MOSTLY_REPEATS = 0.5
+_MOSTLY_REPEATS = 0.1
 
 
 def print_standings(
@@ -48,7 +48,7 @@ def print_standings(
             first, second = names[above.player], names[below.player]
             tell(f"By rating alone, {first} and {second} cannot be told apart yet.", "dim")
     if any(_distinct(row) < _MOSTLY_REPEATS * row.matches for row in playing):
-        tell("Most of some bots' games were repeats. More --openings would vary them.", "yellow")
+        tell("Some bots played few distinct games. If they never vary, use --openings.", "yellow")
     for player, reason in withdrawn.items():
         tell(f"{names[player]} was withdrawn: {_in_one_line(reason)}", "red")
 

@@ -75,9 +75,12 @@ class _LocalContest:
 
                 self._saved = SavedRun(terms.save, plugin, self._ladder)
                 self._ladder = replace(self._ladder, name=self._saved.name or self._ladder.name)
-        self._bot_seed = int.from_bytes(os.urandom(6)) if terms.seed is None else terms.seed
+        self._bot_seeds = {
+            player: int.from_bytes(os.urandom(6)) if terms.seed is None else terms.seed
+            for player in players
+        }
         given = {each.name: each.source.given if each.source else each.name for each in lineup}
-        self._report = LocalReport(given, self._bot_seed, terms.save)
+        self._report = LocalReport(given, self._bot_seeds, terms.save)
         self._failures = {each.name: each.failure for each in lineup if each.failure is not None}
         self._require_two_bots()
 
@@ -99,7 +102,7 @@ class _LocalContest:
             self._plugin,
             self._ladder,
             {each.name: each.source for each in self._lineup if each.failure is None},
-            self._bot_seed,
+            self._bot_seeds,
             repeatable=terms.seed is not None,
             same_deals=terms.same_deals,
             concurrency=terms.concurrency and terms.concurrency // self._lanes,

@@ -18,15 +18,17 @@ _MOVES = Counts._fields.index("moves")
 
 
 class LocalReport:
-    """`given` is each player's BOT argument."""
+    """`given` is each player's BOT argument, and `seeds` what its `random` is seeded from."""
 
-    def __init__(self, given: Mapping[str, str], bot_seed: int, folder: Path | None) -> None:
+    def __init__(
+        self, given: Mapping[str, str], seeds: Mapping[str, int], folder: Path | None
+    ) -> None:
         self.moves = 0
         self.reasons: dict[str, str] = {}
         """Why each player that was withdrawn was."""
         self._given = given
         self._folder = folder
-        self._fault_logs = {player: FaultLog(bot, bot_seed) for player, bot in given.items()}
+        self._fault_logs = {player: FaultLog(bot, seeds[player]) for player, bot in given.items()}
         self._has_shown_error = False
         self._save_failure: str | None = None
 
