@@ -51,7 +51,7 @@ def history():
         told=[Told(player, "rated", dict(rated["result"]), as_news=True) for player in PLAYERS],
         faults=[Fault("kill_redis", 1, 5, ["nim"])],
         loops=[Loop("looped", "spin in play", 2.1, ["game_error"], logged=True)],
-        floods=[Flood(0.002, 0.008, 0.3, {"200": 5000})],
+        floods=[Flood(0.002, 0.008, 0.3, refused=0)],
         records={"rated": rated, "casual": casual},
         ladders=[progress | {"standings": [row("ada", 1, 0), row("bob", 0, 1)]}],
     )
@@ -104,7 +104,7 @@ DAMAGE = {
     ],
     "the_greedy_wait_and_others_do_not": [
         lambda h: setattr(h.floods[0], "bystander_during", 0.275),
-        lambda h: h.floods[0].statuses.update({"429": 1}),
+        lambda h: setattr(h.floods[0], "refused", 1),
     ],
     "play_resumes_after_every_fault": [lambda h: h.faults.append(Fault("cut", 6, 6, [], None))],
     "nothing_fails_in_another_way": [

@@ -14,7 +14,7 @@ from pencilpit.store.opening import reach
 from tests.api.play import WAIT, is_held, meanwhile, soon
 from tests.faults.harness.rig import start
 from tests.faults.proxy import Proxy
-from tests.faults.tables import Table, ok, recovered
+from tests.faults.tables import Table, ok, recovered, redis_up
 from tests.operating.manual import LOGIN, add_documented_user
 from tests.redis_cluster import RedisCluster
 from tests.servers import Server, eventually
@@ -102,6 +102,8 @@ def test_clocks_stop_while_the_players_node_is_stalled_and_other_nodes_answer(
         assert public.get("/v1/players/nobody").status_code == 503
         replies = [public.get("/v1/players/nobody") for _ in range(5)]
         assert min(reply.elapsed.total_seconds() for reply in replies) < 1
+        assert public.get("/health").status_code == 503
+        assert not redis_up(servers[0])
     recovered(servers[0])
     assert before - left_ms() <= (time.monotonic() - began - 2) * 1000
 

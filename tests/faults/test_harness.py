@@ -17,7 +17,8 @@ LONG_ENOUGH_TO_SHOW_ON_A_CLOCK = 1.5
 def test_bots_play_through_faults_and_nothing_is_lost(tmp_path):
     outages = [faults.kill_both_servers, faults.kill_redis, faults.pause_redis, faults.fill_redis]
     others = [faults.kill_a_server, faults.pause_a_server, faults.demote_the_primary]
-    others += [each for each in faults.INSTANT if each in faults.ROUND]
+    others += [faults.cut_replies_to_bots, faults.cut_replies_from_redis]
+    others += [faults.cut_subscriptions, faults.flush_scripts, faults.loop_a_rule]
     blows = [Blow(each, LONG_ENOUGH_TO_SHOW_ON_A_CLOCK) for each in outages]
     blows += [Blow(each, 0.5) for each in others]
     Random(SEED).shuffle(blows)

@@ -6,8 +6,8 @@ SHORTEST_SAFE_CLOCK_MS = 1000
 """Shorter clocks are there to run out, so that timeouts race with moves and faults."""
 _CLOCK_SLACK_MS = 1100
 """A server that has been stalled may start a seat's clock up to a second early."""
-_LOOP_SECONDS = 8
-"""A rule gets two. The rest is for a busy machine."""
+_LOOP_SECONDS, _RESTART_SECONDS = 8, 12
+"""A rule gets two, and a server starts in two. The rest is for a busy machine."""
 _FAIR_FACTOR = 5
 _FAIR_REFUSALS = {"illegal_move", "turn_already_played", "match_over"}
 _FAIR_UNKNOWNS = {"unavailable", "no_reply"}
@@ -126,7 +126,8 @@ def no_clock_runs_in_an_outage(history):
 
 def a_looping_rule_costs_its_own_match_alone(history):
     for loop in history.loops:
-        if set(loop.reasons) != {"game_error"} or loop.seconds > _LOOP_SECONDS:
+        most = _LOOP_SECONDS + loop.restarts * _RESTART_SECONDS
+        if set(loop.reasons) != {"game_error"} or loop.seconds > most:
             yield f"{loop.match}, {loop.what}: {loop.reasons} after {loop.seconds:.1f} s"
         if not loop.logged:
             yield f"{loop.match}, {loop.what}: no line of the log names the match and the method"
@@ -141,7 +142,7 @@ def the_greedy_wait_and_others_do_not(history):
         most = max(flood.bystander_before * _FAIR_FACTOR, flood.greedy / _FAIR_FACTOR)
         if flood.bystander_during > most:
             yield f"a bystander was slowed: {flood}"
-        if flood.statuses.keys() != {"200"}:
+        if flood.refused:
             yield f"the greedy client was refused: {flood}"
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 import redis
 
 from tests.faults.harness.bots import OPTIONS
-from tests.faults.harness.neighbours import loop_a_rule, poll_greedily
+from tests.faults.harness.neighbours import loop_a_rule, loop_a_rule_past_stopping, poll_greedily
 from tests.faults.harness.rig import start
 from tests.redis_server import paused
 from tests.servers import eventually
@@ -172,6 +172,7 @@ INSTANT = [
     cut_subscriptions,
     flush_scripts,
     loop_a_rule,
+    loop_a_rule_past_stopping,
     fail_a_node_over,
 ]
 """These are over by the time that their context opens."""
@@ -190,7 +191,14 @@ _QUICK = [
     fill_redis_to_the_brim,
     loop_a_rule,
 ]
-_SLOW = [kill_a_server, restart_a_server, kill_both_servers, kill_everything, poll_greedily]
+_SLOW = [
+    kill_a_server,
+    restart_a_server,
+    kill_both_servers,
+    kill_everything,
+    poll_greedily,
+    loop_a_rule_past_stopping,
+]
 ROUND = [
     *[*_QUICK, cut_replies_from_redis, demote_the_primary] * 2,
     *[*_SLOW, replace_a_dead_primary, replace_a_silent_primary],

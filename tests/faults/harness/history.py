@@ -52,16 +52,18 @@ class Loop(Struct):
     reasons: list[str | None]
     """Why the match had ended, as each of them then told."""
     logged: bool
+    restarts: bool = False
+    """Whether it was of the kind that only a new process cures."""
 
 
 class Flood(Struct):
-    """A greedy client's visit, with the median seconds of a reply."""
+    """A greedy client's visit, with the seconds that a reply took."""
 
     bystander_before: float
     bystander_during: float
     greedy: float
-    statuses: dict[str, int]
-    """Of the replies to the greedy."""
+    refused: int
+    """Replies to the greedy that were not 200."""
 
 
 class History(Struct):

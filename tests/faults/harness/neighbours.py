@@ -1,8 +1,5 @@
 """Faults that come from other users of the servers: a rule that loops, and a greedy client."""
 
-import json
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,61 +8,73 @@ from time import monotonic
 
 import httpx
 
-from tests.faults.harness import greedy
 from tests.faults.harness.history import Flood, Loop
 from tests.faults.tables import Table
-from tests.servers import PATIENCE
+from tests.greedy import polling
+from tests.servers import eventually
 
 GAME = "looping"
 """The plugin in tests/faults/looping.py. It loops only where a match's options say."""
 
 _METHODS = ("play", "status", "view", "legal")
-_WAYS = ("spin", "sleep", "catch all", "regex")
-_GIVE_UP_SECONDS = 20
+_GIVE_UP_SECONDS = 30
+_CONNECTIONS = 1000
 _POLLED_MATCHES = 10
 _SAMPLES = 15
 
 
 def loop_a_rule(rig, rng):
-    """The move that sets it off goes to one server, or as a client's repeats do to both."""
-    method, how = rng.choice(_METHODS), rng.choice(_WAYS)
+    how = rng.choice(["spin", "sleep", "catch all", "regex"])
+    rig.loops.append(_loop(rig, rng, how, restarts=False))
+    yield []
+
+
+def loop_a_rule_past_stopping(rig, rng):
+    rig.loops.append(_loop(rig, rng, rng.choice(["deaf", "persist"]), restarts=True))
+    yield []
+
+
+def _loop(rig, rng, how, *, restarts):
+    """The move that sets it off goes to one server, or to both, and is repeated until answered."""
+    method = rng.choice(_METHODS)
     table = Table(*rig.neighbours, GAME, options={"method": method, "how": how, "at": 1})
 
     def reason_given_by(server):
         mover, waiter = (server.client(token=seat.token) for seat in table.seats)
-        with mover, waiter, suppress(httpx.TransportError):
+        with mover, waiter:
             mover.timeout = waiter.timeout = _GIVE_UP_SECONDS
-            mover.post(f"{table.path}/moves", json={"turn": 0, "move": {"how": ""}})
-            return (waiter.get(table.path).json().get("result") or {}).get("reason")
+            while monotonic() < began + _GIVE_UP_SECONDS:
+                with suppress(httpx.TransportError):
+                    mover.post(f"{table.path}/moves", json={"turn": 0, "move": {"how": ""}})
+                    if result := waiter.get(table.path).json().get("result"):
+                        return result["reason"]
+                time.sleep(0.1)
+        return None
 
     began, servers = monotonic(), rng.sample(rig.servers, rng.randint(1, 2))
     with ThreadPoolExecutor() as pool:
         reasons = list(pool.map(reason_given_by, servers))
-    line = f"The {GAME} plugin was stopped in match {table.id}: {method} ran for"
-    logged = any(line in server.log for server in servers)
-    rig.loops.append(Loop(table.id, f"{how} in {method}", monotonic() - began, reasons, logged))
-    yield []
+    line = f"The {GAME} plugin {'is stuck' if restarts else 'was stopped'} in match {table.id}"
+    logged = any(f"{line}: {method} " in server.log for server in servers)
+    return Loop(table.id, f"{how} in {method}", monotonic() - began, reasons, logged, restarts)
 
 
 def poll_greedily(rig, rng):
     """Meanwhile another player times its own requests to the same server."""
     server, (glutton, bystander) = rng.choice(rig.servers), rig.neighbours
-    tables = [Table(glutton, bystander, GAME) for _ in range(_POLLED_MATCHES)]
-    arguments = [str(server.port), glutton.token, *(table.path for table in tables)]
+    paths = [Table(glutton, bystander, GAME).path for _ in range(_POLLED_MATCHES)]
     with server.client(token=bystander.token) as client:
-        before = _median_seconds(client, tables[0].path)
-        command = [sys.executable, "-P", greedy.__file__, *arguments]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-            try:
-                process.stdout.readline()
-                during = _median_seconds(client, tables[0].path)
-                yield []
-                report, _ = process.communicate(timeout=PATIENCE)
-            finally:
-                process.kill()
-    rig.floods.append(Flood(before, during, *json.loads(report)))
-    for table in tables:
-        glutton.post(f"{table.path}/resign")
+        before = _median_seconds(client, paths[0])
+        polled = paths * (_CONNECTIONS // _POLLED_MATCHES)
+        with polling(server.port, glutton.token, polled) as counts:
+            began, first = eventually(lambda: (n := counts()[0]) and (monotonic(), n))
+            during = _median_seconds(client, paths[0])
+            # Each connection always has one request open, so their rate gives their mean wait.
+            greedy = (monotonic() - began) * _CONNECTIONS / max(1, counts()[0] - first)
+            yield []
+            rig.floods.append(Flood(before, during, greedy, refused=counts()[1]))
+    for path in paths:
+        glutton.post(f"{path}/resign")
 
 
 def _median_seconds(client, path):
