@@ -54,3 +54,24 @@ def test_an_export_names_what_is_unknown_in_a_header(scene):
         reply = ada.get(f"{NIM}/ladders/{ladder}/records", params=query)
         assert (reply.status_code, reply.text) == (200, "")
         assert reply.headers.get_list("Pencilpit-Warning") == warnings
+
+
+def test_standings_duels_and_entries_name_what_is_unknown(scene):
+    ada, bob, ladder = scene
+    url = f"{NIM}/ladders/{ladder}"
+
+    def warnings(path, client=ada, **query):
+        return ok(client.get(path, params=query)).get("warnings", [])
+
+    for query, said in cases(ada, bob):
+        player, version = query["player"], query.get("version")
+        assert warnings(f"{url}/head-to-head", **query) == said
+        if version is None:
+            for path in (f"{url}/standings", f"{url}/versions", f"{NIM}/duels"):
+                assert warnings(path, player=player) == said
+        else:
+            caller = bob if player == bob.name else ada
+            assert warnings(f"{url}/entries", caller, version=version) == said
+            assert (
+                warnings(f"{url}/head-to-head", opponent=player, opponent_version=version) == said
+            )

@@ -140,9 +140,7 @@ def test_a_page_takes_no_more_reads_under_ten_times_the_records(redis):
 def test_trimming_leaves_nothing_in_any_list_or_index(redis):
     async def trim_all(store):
         await put(store, list(jumble(300, ("finished", "aborted"))))
-        for key in (store.keys.ended_casual, store.keys.ended_ladder):
-            while await lists.trim(store, key, 0):
-                pass
+        await lists.trim(store, 0, 0)
         return store.keys
 
     keys = with_store(redis, trim_all)

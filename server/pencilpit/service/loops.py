@@ -76,10 +76,7 @@ async def _end_overdue(store: GameStore, referee: Referee, due: list[str]) -> se
 async def trim(store: GameStore, closer: LadderCloser, settings: Settings) -> None:
     """Drop the cached ended matches and the records beyond each cap, tidy ladders, and rest."""
     store.cache.forget_ended()
-    while await lists.trim(store, store.keys.ended_casual, settings.keep_casual_records):
-        pass
-    while await lists.trim(store, store.keys.ended_ladder, settings.keep_ladder_records):
-        pass
+    await lists.trim(store, settings.keep_casual_records, settings.keep_ladder_records)
     await losses.release(store, settings.keep_losses)
     await closer.tidy()
     await asyncio.sleep(_TRIM_SECONDS)

@@ -24,12 +24,19 @@ async def count(store: GameStore, key: str) -> int:
     return int(await store.connection.call("ZCARD", key))
 
 
-async def oldest(store: GameStore, key: str, most: int) -> list[Match]:
-    labels = await store.connection.call("ZRANGE", key, 0, most - 1)
-    return [match for match in await store.read([id_of(x.decode()) for x in labels]) if match]
+async def count_live(store: GameStore) -> int:
+    return await count(store, store.keys.live)
 
 
-async def trim(store: GameStore, key: str, keep: int) -> bool:
+async def trim(store: GameStore, keep_casual: int, keep_ladder: int) -> None:
+    """Drop the oldest records of each kind, beyond the number to keep."""
+    keys = store.keys
+    for key, keep in ((keys.ended_casual, keep_casual), (keys.ended_ladder, keep_ladder)):
+        while await _trim_some(store, key, keep):
+            pass
+
+
+async def _trim_some(store: GameStore, key: str, keep: int) -> bool:
     """Drop some of a list's oldest matches, if it has more than `keep`. True if it had."""
     extra = await count(store, key) - keep
     if extra <= 0:

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, field
 
 from pencilpit.api.operation import parsing
 from pencilpit.api.operation.declaration import GAME, Call, Link, Operations
+from pencilpit.api.routes.empty_lists import explained
 from pencilpit.api.shapes.duel import (
     DEFAULT_MARGIN,
     DEFAULT_MAX_MATCHES,
@@ -35,6 +36,7 @@ from pencilpit.api.shapes.ladder import (
 )
 from pencilpit.ladder import model
 from pencilpit.ladder.schedules.duel import DuelStatus
+from pencilpit.match.filters import MatchFilter
 
 operations = Operations()
 
@@ -115,7 +117,8 @@ async def list_duels(call: Call, query: DuelsQuery) -> Page[Duel]:
     """
     player = query.player and (await call.service.players.spelling(query.player) or query.player)
     duels, cursor = await call.game.duels.page(player, query.status, query.cursor, query.limit)
-    return Page([show_duel(call.game.plugin.name, duel) for duel in duels], cursor)
+    page = Page([show_duel(call.game.plugin.name, duel) for duel in duels], cursor)
+    return await explained(call, page, MatchFilter(player=player))
 
 
 @operations.add("GET", _DUEL, errors=("not_found",))

@@ -5,9 +5,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from pencilpit.api.operation.declaration import Call, Link, Operations
+from pencilpit.api.routes.empty_lists import explained
 from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.shapes.fields import Body, Count, OfVersion, Page, Paging, VersionName
 from pencilpit.api.shapes.ladder import DEFAULT_VERSION, Ended, Started
+from pencilpit.match.filters import MatchFilter
 from pencilpit.service.ladders.entries import EntryRequest, EntryStatus
 
 operations = Operations()
@@ -88,7 +90,8 @@ async def list_entries(call: Call, query: EntriesQuery) -> Page[Entry]:
     Withdrawn ones are there too. The one entered last comes last.
     """
     statuses = await call.game.entries.statuses(call.path["ladder"], call.player, query.version)
-    return query.page(list(map(_shown, statuses)))
+    page = query.page(list(map(_shown, statuses)))
+    return await explained(call, page, MatchFilter(player=call.player, version=query.version))
 
 
 @operations.add("DELETE", _ENTRY, errors=("not_found",), needs_token=True)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta
 
 from pencilpit.api.operation.declaration import Call, Link, Operations
+from pencilpit.api.routes.empty_lists import explained
 from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.shapes.fields import (
     Count,
@@ -19,6 +20,7 @@ from pencilpit.api.shapes.fields import (
     PlayerName,
 )
 from pencilpit.api.shapes.standings import HeadToHead, Standing, show_standing
+from pencilpit.match.filters import MatchFilter
 
 if TYPE_CHECKING:
     from pencilpit.ladder.ratings import standings
@@ -63,7 +65,8 @@ async def list_standings(call: Call, query: StandingsQuery) -> Page[Standing]:
     table, active = await _standings(call)
     rows = _of(table.rows, query.player, None)
     page = query.page([row for row in rows if query.active in (None, row.entry.key in active)])
-    return Page([show_standing(row, active) for row in page.items], page.next)
+    shown = Page([show_standing(row, active) for row in page.items], page.next)
+    return await explained(call, shown, MatchFilter(player=query.player))
 
 
 @operations.add("GET", LADDER + "/versions", errors=("not_found",), links={"list_matches": _BEHIND})
@@ -71,7 +74,8 @@ async def list_versions(call: Call, query: VersionsQuery) -> Page[Standing]:
     """List the ratings of a player's versions, in the order first entered."""
     table, active = await _standings(call)
     page = query.page(sorted(_of(table.rows, query.player, None), key=lambda row: row.entry.number))
-    return Page([show_standing(row, active) for row in page.items], page.next)
+    shown = Page([show_standing(row, active) for row in page.items], page.next)
+    return await explained(call, shown, MatchFilter(player=query.player))
 
 
 @operations.add(
@@ -107,7 +111,14 @@ async def list_head_to_head(call: Call, query: HeadToHeadQuery) -> Page[HeadToHe
         )
         for each in meetings[: query.limit]
     ]
-    return Page(items, str(skip + query.limit) if len(meetings) > query.limit else None)
+    page = Page(items, str(skip + query.limit) if len(meetings) > query.limit else None)
+    names = MatchFilter(
+        player=query.player,
+        version=query.version,
+        opponent=query.opponent,
+        opponent_version=query.opponent_version,
+    )
+    return await explained(call, page, names)
 
 
 async def _standings(call: Call) -> tuple["standings.Standings", Collection[str]]:
