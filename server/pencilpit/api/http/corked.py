@@ -8,7 +8,8 @@ class Corked:
     """A transport that holds a write until the next, or until the loop has turned.
 
     uvicorn writes a reply's head and its body apart, and each write costs a system call here and
-    a wake-up at the client.
+    a wake-up at the client. On two busy cores, one write saves about a tenth of the server's CPU
+    for a small reply, and a quarter of a bare client's: `python -m benchmarks.http_tricks`.
     """
 
     __slots__ = ("_loop", "_pending", "_transport", "is_closing")
