@@ -14,6 +14,10 @@ def test_a_file_from_windows_is_the_same_bot(write, encoding):
     assert (saved.play(None), saved.version) == ("café", clean.version)
 
 
+def test_an_unknown_encoding_in_the_first_line_is_ignored(write):
+    assert load(find(write("# coding: nope\ndef play(match): return 1"))).play(None) == 1
+
+
 def test_an_edit_to_a_neighbour_is_a_new_version(write):
     versions = set()
     for edit in range(2):

@@ -157,7 +157,7 @@ def read_text(path: Path) -> str:
     try:
         return decode_source(data)
     except (SyntaxError, UnicodeDecodeError):
-        return decode_source(data.decode("cp1252", errors="replace").encode())
+        return re.sub(r"\r\n?", "\n", data.decode("cp1252", errors="replace"))
 
 
 def compile_file(path: Path) -> CodeType:
