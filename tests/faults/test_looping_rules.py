@@ -1,5 +1,6 @@
 """A rule that never returns costs its own match, and nothing more."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -89,19 +90,18 @@ def test_a_loop_in_reading_a_move_refuses_that_move_alone(ada, bob):
 def test_many_loops_hold_the_game_s_clocks_but_not_the_server(server, ada, bob):
     broken = [looping(ada, bob, method="play") for _ in range(100)]
     cy, di = server.player(), server.player()
-    elsewhere = Table(cy, di, "tic-tac-toe")
-    sound = looping(cy, di, clock={"move_ms": 1000})
+    sound, thinking = (looping(cy, di, clock={"move_ms": 600_000}) for _ in range(2))
     moves = [{"match": table.id, "turn": 0, "move": STEP} for table in broken]
+    began, left_ms = time.monotonic(), thinking.get()["clock"]["left_ms"][0]
     with ThreadPoolExecutor() as pool:
         looped = pool.submit(ada.post, f"{GAME}/turns", json={"moves": moves})
         eventually(lambda: broken[0].id in server.log)
-        elsewhere.resign()
-        assert not looped.done()
-        # This move waits behind the loops, which take over a second.
-        assert ok(sound.send(0, STEP))["status"] == "playing"
-        assert {match["result"]["reason"] for match in ok(looped.result())["news"]} == {
-            "game_error"
-        }
+        assert [ok(sound.send(step, STEP))["step"] for step in range(3)] == [1, 2, 3]
+        assert broken[-1].id not in server.log
+        assert [each["status"] for each in ok(looped.result())["news"]] == ["aborted"] * 100
+    # The loops take over a second, and the first beat among them stops the clock.
+    spent_ms = left_ms - thinking.get()["clock"]["left_ms"][0]
+    assert spent_ms < (time.monotonic() - began) * 1000 - 700
     assert_stopped(server, broken[-1], "play")
 
 

@@ -3,7 +3,10 @@
 import time
 
 import pytest
+from redis import Redis
 
+from pencilpit.store.embedded.process import EmbeddedRedis
+from pencilpit.store.keys import GameKeys
 from tests.faults.tables import Table
 from tests.redis_server import paused
 from tests.servers import Server, eventually
@@ -54,4 +57,11 @@ def test_a_server_that_is_stopped_is_not_waited_for(other, ada, bob):
 
 def test_a_dead_server_is_not_waited_for_long(server, start_server, outside_plugins, ada, bob):
     start_server("--data", server.data, env=outside_plugins).kill()
-    runs(Table(ada, bob, clock=LONG), 30)
+    table = Table(ada, bob, clock=LONG)
+    with EmbeddedRedis(server.data) as embedded, Redis.from_url(embedded.url) as redis:
+        # As if nine of the ten seconds had passed.
+        key = GameKeys("pencilpit", "nim").uptime
+        for field in redis.hkeys(key):
+            if field.startswith((b"worker:", b"idle")):
+                redis.hincrby(key, field, -9000)
+    runs(table, 8)

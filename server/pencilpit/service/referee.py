@@ -1,9 +1,10 @@
 """Read, decide, commit: every change to an existing match goes through here."""
 
+import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from pencilpit.match.advance import abort
 from pencilpit.match.forfeits import expire
@@ -23,6 +24,7 @@ Event: TypeAlias = Callable[[Match, int], Match]
 """Pure: from a match and the time to the next match. It may be run more than once."""
 
 _MOST_ATTEMPTS = 20
+_GIVE_WAY_SECONDS = 0.005
 _ABANDONED_MS = 60_000
 """No server that can read a match leaves it overdue for so long."""
 
@@ -44,14 +46,21 @@ class Referee:
         self._batcher = Batcher(self._apply_batch)
         self._presence = presence
 
-    def apply_all(
-        self, events: Sequence[tuple[str, Event]]
-    ) -> Awaitable[Sequence[Match | Refusal]]:
+    async def apply_all(self, events: Sequence[tuple[str, Event]]) -> Sequence[Match | Refusal]:
         """For each match id and event, in order: the match after it, or why it was refused."""
-        return self._batcher.submit(events)
+        outcomes = list(await self._batcher.submit(events))
+        while put_off := [index for index, outcome in enumerate(outcomes) if outcome is None]:
+            # A longer list goes to the back, or a move behind it would stay so to the end.
+            await asyncio.sleep(min(len(put_off) / 1000, _GIVE_WAY_SECONDS))
+            again = await self._batcher.submit([events[index] for index in put_off])
+            for index, outcome in zip(put_off, again, strict=True):
+                outcomes[index] = outcome
+        return cast(list[Match | Refusal], outcomes)
 
     async def apply(self, match_id: str, event: Event) -> Match:
-        (outcome,) = await self._batcher.submit([(match_id, event)])
+        outcome = None
+        while outcome is None:
+            (outcome,) = await self._batcher.submit([(match_id, event)])
         if isinstance(outcome, Refusal):
             raise outcome
         return outcome
@@ -72,18 +81,17 @@ class Referee:
             return match.position is None
         return match.status == "waiting" and match.setup.game_version != self._store.plugin.version
 
-    async def _apply_batch(self, events: list[tuple[str, Event]]) -> list[Match | Refusal]:
-        outcomes: dict[int, Match | Refusal] = {}
+    async def _apply_batch(self, events: list[tuple[str, Event]]) -> list[Match | Refusal | None]:
+        """None for an event that was put off, to be submitted again behind whatever has come."""
+        outcomes: dict[int, Match | Refusal | None] = {}
         pending: dict[str, list[int]] = {}
         for index, (match_id, _) in enumerate(events):
             pending.setdefault(match_id, []).append(index)
-        attempts = 0
-        while pending and attempts < _MOST_ATTEMPTS:
-            attempt = partial(self._attempt, events, pending, outcomes)
-            stale, put_off = await self._store.in_time(attempt)
-            self._store.cache.forget(stale)
-            pending = {each: pending[each] for each in (*stale, *put_off)}
-            attempts += not put_off
+        for _ in range(_MOST_ATTEMPTS):
+            stale = await self._store.in_time(partial(self._attempt, events, pending, outcomes))
+            if not (pending := {each: pending[each] for each in stale}):
+                break
+            self._store.cache.forget(pending)
         for indexes in pending.values():
             busy = Refusal("unavailable", "The match is changing too fast; send the request again")
             outcomes.update(dict.fromkeys(indexes, busy))
@@ -93,13 +101,12 @@ class Referee:
         self,
         events: list[tuple[str, Event]],
         pending: dict[str, list[int]],
-        outcomes: dict[int, Match | Refusal],
+        outcomes: dict[int, Match | Refusal | None],
         moment: Moment,
-    ) -> tuple[list[str], list[str]]:
-        """Decide and commit the pending events.
+    ) -> list[str]:
+        """Decide and commit the pending events. Returns the ids of matches that had moved on.
 
-        Returns the ids of matches that had moved on, and of those that were put off. After a rule
-        has had to be stopped the rest are, so that the process is never deaf for two in a row.
+        Once a rule has had to be stopped the rest are put off, as they may well loop too.
         """
         store = self._store
         known = await store.recall(dict.fromkeys(pending, 0))
@@ -107,10 +114,10 @@ class Referee:
         late = [m for m in known.values() if m.deadline is not None and m.deadline <= now]
         there = await self._presence.showed_up(late) if late else ()
         changes: dict[str, tuple[Match, Match]] = {}
-        stops, put_off = stopped_calls(), []
+        stops = stopped_calls()
         for match_id, indexes in pending.items():
             if stopped_calls() > stops:
-                put_off.append(match_id)
+                outcomes.update(dict.fromkeys(indexes))
                 continue
             if (before := known.get(match_id)) is None:
                 outcomes.update(dict.fromkeys(indexes, no_such_match(store, match_id)))
@@ -137,7 +144,7 @@ class Referee:
         for each in stale:
             del changes[each]
         metrics.committed(store.plugin.name, changes.values())
-        return stale, put_off
+        return stale
 
     async def _commit(self, changes: Mapping[str, tuple[Match, Match]], at: Moment) -> list[str]:
         """Make each change whose match has not moved on, and return the ids of the others."""
