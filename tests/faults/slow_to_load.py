@@ -1,5 +1,7 @@
 """Plugins of the first release's kind, whose rules load something when it is first needed."""
 
+import itertools
+import os
 import time
 from functools import cache
 from typing import ClassVar
@@ -64,6 +66,20 @@ class Endless(Lazy, frozen=True):
             pass
 
 
+class Frozen(Lazy, frozen=True):
+    name: ClassVar[str] = "frozen"
+
+    def start(self, seats, rng):
+        return sum(itertools.count())
+
+
+class Crashing(Lazy, frozen=True):
+    name: ClassVar[str] = "crashing"
+
+    def start(self, seats, rng):
+        os._exit(3)
+
+
 class Failing(Lazy, frozen=True):
     name: ClassVar[str] = "failing"
 
@@ -73,4 +89,4 @@ class Failing(Lazy, frozen=True):
 
 @hookimpl
 def register_games():
-    return [Lazy, Endless, Failing]
+    return [Lazy, Endless, Frozen, Crashing, Failing]

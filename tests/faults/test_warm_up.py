@@ -1,5 +1,6 @@
 """A server loads what its games' rules need before its first request, whatever they do then."""
 
+import re
 from pathlib import Path
 
 from tests.api.play import refused
@@ -16,5 +17,7 @@ def test_rules_are_warm_at_the_start_though_other_plugins_fail_or_loop(start_ser
     assert "board ending forfeit is_secret legal play reveal start view why_not_setup" in loaded
     assert server.public.get("/").status_code == 200
     assert server.log.count("The endless plugin was stopped") == 1
+    hung = re.findall(r"The (\w+) plugin hung or crashed while warming up", server.log)
+    assert hung == ["crashing", "endless", "frozen"]
     assert "The failing plugin's page has no sample: SystemExit: no tables" in server.log
     assert "Failed to" not in server.log

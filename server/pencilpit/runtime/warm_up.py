@@ -1,15 +1,20 @@
 """Doing, as a worker starts, what its first requests would otherwise wait for.
 
 A plugin declares nothing: each game plays a short match, which loads what its rules load lazily.
-That comes before the worker listens, as only the main thread can stop a rule that loops. The
-server's own documents and templates cannot loop, so a thread makes them while it serves.
+That comes before the worker listens, as only the main thread can stop a rule that loops. A forked
+process goes first, since a rule that hangs in C or crashes would otherwise end every start. The
+server's own documents and templates are safe, so a thread makes them while it serves.
 """
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+import os
+import select
+import signal
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
+from typing import NoReturn
 
 from pencilpit.api.openapi.document import encoded
 from pencilpit.game.encoding import encode_sorted
@@ -17,23 +22,30 @@ from pencilpit.game.interface import Turn
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.schemas import standalone_schemas
 from pencilpit.match import position as calls
-from pencilpit.match.guard import GameError, rule_time_limit
-from pencilpit.web.sample import sample
+from pencilpit.match.guard import GameError, rule_time_limit, stopped_calls
+from pencilpit.web.sample import forgo_sample, sample
 from pencilpit.web.site import Site
 
 logger = logging.getLogger(__name__)
 
 _LIMITS_TO_LOAD = 3
 """A call that loads something may take this many times as long as a call in a match."""
+_SPARE_SECONDS = 4
+"""What a game's whole trial gets beyond two such calls, before its process is killed."""
 
 
 @asynccontextmanager
 async def warmed_up(
     plugins: Sequence[Plugin], site: Site, rule_seconds: float
 ) -> AsyncIterator[None]:
-    for plugin in plugins:
-        with rule_time_limit(_LIMITS_TO_LOAD * rule_seconds):
-            _warm_up(plugin)
+    seconds = _LIMITS_TO_LOAD * rule_seconds
+    for plugin, is_safe in _tried_in_a_fork(plugins, seconds):
+        if is_safe:
+            with rule_time_limit(seconds):
+                _warm_up(plugin)
+        else:
+            logger.warning("The %s plugin hung or crashed while warming up", plugin.name)
+            forgo_sample(plugin)
     documents = [partial(encoded, tuple(plugins)), *(partial(encoded, (p,)) for p in plugins)]
     schemas = [partial(standalone_schemas, plugin) for plugin in plugins]
     preparing = asyncio.create_task(_prepare([*schemas, *site.preparations(), *documents]))
@@ -41,6 +53,41 @@ async def warmed_up(
         yield
     finally:
         preparing.cancel()
+
+
+def _tried_in_a_fork(plugins: Sequence[Plugin], seconds: float) -> Iterator[tuple[Plugin, bool]]:
+    """Each with whether it came through. The fork goes on to the next while the caller works."""
+    untried = list(plugins)
+    while untried:
+        reading, writing = os.pipe()
+        if (pid := os.fork()) == 0:
+            _try_each(untried, seconds, writing)
+        os.close(writing)
+        with os.fdopen(reading, "rb", buffering=0) as reports:
+            is_safe = True
+            while untried and is_safe:
+                in_time, _, _ = select.select([reports], [], [], 2 * seconds + _SPARE_SECONDS)
+                is_safe = bool(in_time and reports.read(1))
+                yield untried.pop(0), is_safe
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+
+
+def _try_each(plugins: Sequence[Plugin], seconds: float, reports: int) -> NoReturn:
+    """Write a byte for each plugin, and exit at the first that has to be stopped."""
+    try:
+        signal.set_wakeup_fd(-1)  # It leads to the worker's event loop.
+        logging.disable(logging.WARNING)  # The worker will give these itself.
+        for plugin in plugins:
+            # Fatal, so that a stuck fork ends even if the worker has been killed.
+            signal.setitimer(signal.ITIMER_VIRTUAL, 2 * seconds + _SPARE_SECONDS)
+            with rule_time_limit(seconds):
+                _warm_up(plugin)
+                if stopped_calls():
+                    break
+            os.write(reports, b".")
+    finally:
+        os._exit(0)
 
 
 def _warm_up(plugin: Plugin) -> None:

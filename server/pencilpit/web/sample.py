@@ -1,7 +1,6 @@
 """A few random moves of a game, to show what its board and its moves look like."""
 
 import logging
-from functools import cache
 from random import Random
 from time import perf_counter
 from typing import Any
@@ -32,13 +31,22 @@ class Sample(Struct, frozen=True):
     """The one that the board shows."""
 
 
-@cache
+_samples: dict[Plugin, Sample] = {}
+
+
 def sample(plugin: Plugin) -> Sample:
-    try:
-        return _play(plugin)
-    except (GameError, MsgspecError, TypeError) as error:
-        logger.warning("The %s plugin's page has no sample: %s", plugin.name, error)
-        return Sample()
+    if plugin not in _samples:
+        try:
+            _samples[plugin] = _play(plugin)
+        except (GameError, MsgspecError, TypeError) as error:
+            logger.warning("The %s plugin's page has no sample: %s", plugin.name, error)
+            forgo_sample(plugin)
+    return _samples[plugin]
+
+
+def forgo_sample(plugin: Plugin) -> None:
+    """For a game that is not safe to play just to show it."""
+    _samples[plugin] = Sample()
 
 
 def _play(plugin: Plugin) -> Sample:
