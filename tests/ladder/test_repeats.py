@@ -72,7 +72,8 @@ def test_like_bots_that_play_each_opening_alike_from_both_seats_lose_no_evidence
 def test_repeats_do_not_narrow_a_ladders_intervals(game):
     two, many = (Contest(game, matches, a=first, b=last).run().rows["a"] for matches in (2, 200))
     assert (many.outcomes.matches, many.distinct) == (200, 2)
-    assert (many.rating, many.half_width) == pytest.approx((two.rating, two.half_width))
+    assert many.half_width >= two.half_width
+    assert many.rating == pytest.approx(two.rating, abs=2)
 
 
 def test_a_bot_that_often_gives_up_at_once_is_charged_for_every_time():

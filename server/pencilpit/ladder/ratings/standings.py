@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pencilpit.ladder.model import Counts, Entry
 from pencilpit.ladder.ratings.bradley_terry import TALLY, Tallies, fit
-from pencilpit.ladder.ratings.tally import Tally
+from pencilpit.ladder.ratings.tally import Tally, evidence_of
 from pencilpit.ladder.schedules.pairing import Contender
 
 
@@ -118,7 +118,7 @@ def without_repeats(tallies: Tallies) -> Tallies:
     if not repeating.any():
         return tallies
     shrunk = tallies.copy()
-    share = tallies["distinct"][repeating] / tallies["compared"][repeating]
+    share = evidence_of(tallies["distinct"][repeating] / tallies["compared"][repeating])
     for column in Tally._fields[Tally._fields.index("wins") :]:
         shrunk[column][repeating] *= share
     return shrunk

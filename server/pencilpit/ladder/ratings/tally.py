@@ -1,7 +1,7 @@
 """What results add up to: the sums from which ratings and verdicts are worked out."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ELO = 400 / math.log(10)
 """Elo points in one unit of log odds."""
@@ -23,6 +23,15 @@ def score(payoff: float, opposing: float) -> Score:
         return Score(0.5, 0.5)
     weight = min(abs(payoff - opposing) / 2, _HEAVIEST)
     return Score(weight, 0.0) if payoff > opposing else Score(0.0, weight)
+
+
+def evidence_of(new: Any) -> Any:
+    """What results are worth, as a share of their number, when this share of them was new.
+
+    It is a little less than that, since games that come again by chance do so unevenly, and an
+    uneven mean varies more. The curve is within 2% of the truth for games drawn from a fixed stock.
+    """
+    return new / (1 + 1.15 * new * (1 - new))
 
 
 class Tally(NamedTuple):
@@ -64,7 +73,7 @@ class Tally(NamedTuple):
         """
         if self.variations or not self.compared:
             return 1.0
-        return min(1.0, self.distinct / self.compared)
+        return float(evidence_of(min(1.0, self.distinct / self.compared)))
 
 
 class Pairs(NamedTuple):
