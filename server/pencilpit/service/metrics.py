@@ -136,7 +136,7 @@ async def _passes(check: HealthCheck) -> bool:
 
 async def _live_matches(store: GameStore) -> int | None:
     try:
-        return await lists.count(store, store.keys.live)
+        return await lists.count_live(store)
     except Unavailable:
         return None
 
