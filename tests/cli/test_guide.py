@@ -33,12 +33,7 @@ def run(author, server):
     author.env["PENCILPIT_URL"] = server.url
     author.env["XDG_CONFIG_HOME"] = str(server.folder / "config")  # One reader follows it all.
 
-    def run(command, status=0):
-        # Private servers have tests of their own, and take a while to start.
-        shared = f" --url {server.url}" if command.split()[1] in ("arena", "duel") else ""
-        return author.run(command + shared, status)
-
-    return run
+    return author.run
 
 
 @pytest.mark.parametrize("command", [c for c in guide.COMMANDS if c not in guide.WITH_NODE])

@@ -10,6 +10,7 @@ import pytest
 from pencilpit.game.plugin import Plugin
 from pencilpit.house.strategy import HouseBot
 from pencilpit_client import Client
+from pencilpit_games.gomoku.rules import Gomoku
 from tests.client.proxy import proxy
 from tests.house.odd_game import Bigger
 from tests.processes import Marker
@@ -112,3 +113,17 @@ def test_the_house_is_idle_until_asked_and_leaves_nothing_behind(server, ada, en
             house.kill()
         assert house.communicate(timeout=PATIENCE)[1] == ""
     eventually(lambda: not marker.commands())
+
+
+@pytest.mark.parametrize("name", ["house-random", "house-search", "house-builder"])
+def test_a_repeatable_bot_follows_the_seed_and_not_the_clock(server, name):
+    with Client(server.url) as me:
+        players = [me.register(unique("me")).name, "house-random"]
+        match = me.create_match("gomoku", players, options={"size": 7})
+    bot = HouseBot(Plugin(Gomoku), name, repeatable=True)
+
+    def moves(left_ms):
+        match.clock.left_ms[0] = left_ms
+        return [random.seed(seed) or bot(match) for seed in range(2)]
+
+    assert moves(60_000) == moves(0)

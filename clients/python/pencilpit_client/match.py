@@ -80,3 +80,7 @@ class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
         # Kept out of the fields, so that a Match encodes and compares as the API's own.
         self.__dict__.update(fetch=fetch, received=received)
         return self
+
+
+def has_forfeited(match: Match) -> bool:
+    return any(each.seat == match.seat for each in match.result.forfeits) if match.result else False

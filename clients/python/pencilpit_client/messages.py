@@ -52,7 +52,7 @@ class WorkerInput(Struct, omit_defaults=True):
     turns: list[TurnRequest] = []
     forget: list[str] = []
     ended: list[Raw] = []
-    """For a program that has asked: Matches that are over, sent before they are forgotten."""
+    """For a program: Matches that are over, sent before they are forgotten."""
     interrupt: list[str] = []
     """Forgotten matches whose thinking is in the way of others."""
     stuck: str | None = None

@@ -7,6 +7,7 @@ import msgspec
 from pencilpit_client.bot import Bot
 from pencilpit_client.errors import BotError
 from pencilpit_client.legal import Fetch
+from pencilpit_client.match import Match, has_forfeited
 from pencilpit_client.messages import Decision, TurnRequest
 from pencilpit_client.program import Program
 
@@ -42,4 +43,7 @@ class ProgramBot(Bot):
 
     def pass_on_endings(self) -> None:
         while self.endings:
-            self._program.ended(bytes(self.endings.popleft()))
+            json = bytes(self.endings.popleft())
+            if has_forfeited(msgspec.json.decode(json, type=Match)):
+                self._program.refused()  # What it took for its move may have been a stray line.
+            self._program.ended(json)

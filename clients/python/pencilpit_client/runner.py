@@ -15,7 +15,7 @@ from msgspec import Raw, Struct
 
 from pencilpit_client.errors import ApiError, BotError
 from pencilpit_client.failures import log
-from pencilpit_client.match import Match
+from pencilpit_client.match import Match, has_forfeited
 from pencilpit_client.messages import Decision, Thinker, TurnRequest
 from pencilpit_client.shapes import MatchClock, Problem, Turns
 from pencilpit_client.tally import Tally
@@ -239,8 +239,7 @@ class Runner:
                 moved = self._running.pop(match.id, None) is not None
                 self._held.pop(match.id, None)
                 self.tally.count(match)
-                forfeited = any(each.seat == match.seat for each in match.result.forfeits)
-                if moved and not forfeited and match.outcome is not None:
+                if moved and not has_forfeited(match) and match.outcome is not None:
                     self._faults_in_a_row = 0
                 if self._on_end is not None:
                     self._on_end(match)

@@ -12,6 +12,7 @@ from pencilpit.cli.output.terminal import note
 from pencilpit.cli.playing.faults import FaultLog
 from pencilpit.cli.playing.tasks import alongside
 from pencilpit_client import ApiError, AsyncClient, Tally
+from pencilpit_client.match import Match, has_forfeited
 from pencilpit_client.pool import Pool, WorkerSpec
 from pencilpit_client.runner import Fault, Runner
 from pencilpit_client.source import Source
@@ -79,7 +80,7 @@ class Entrant:
 
     def prepare(self, game: str, ladder: str) -> None:
         self._game, self._ladder = game, ladder
-        on_end = self._pool.tell if self._loaded.wants_endings else None
+        on_end = self._tell_program if self.source.command else None
         self._runner = Runner(
             self.client._transport, game, self._pool, ladder, self.version, on_end=on_end
         )
@@ -117,6 +118,10 @@ class Entrant:
     async def _sign(self, sign_in: SignIn) -> None:
         self.name, self._pool.spec.token = await sign_in()
         self.client = AsyncClient(self._pool.spec.url, self._pool.spec.token, patience=math.inf)
+
+    def _tell_program(self, ended: Match) -> None:
+        if self._loaded.wants_endings or has_forfeited(ended):
+            self._pool.tell(ended)
 
     async def _show_fault(self, fault: Fault) -> None:
         self._faults.show(fault, [fault.match, "--game", self._game, "--url", self.client.url])

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote, urlsplit
@@ -49,21 +50,21 @@ async def sign_in(url: str, name: str, registration_key: str | None) -> str:
     earlier = {token_file(each, name) for each in (typed, url.replace("https://", "http://", 1))}
     try:
         # A token that is there may be in a folder that cannot be written to.
-        for each in (file, *sorted(earlier - {file})):
+        if file.exists() and (token := await _known(url, file, refusals)):
+            return token
+        for each in sorted(earlier - {file}):
             if each.exists() and (token := await _known(url, each, refusals)):
+                with suppress(OSError), _opened(file) as kept:
+                    _keep(kept, token)
                 return token
         # Opened first: a token that could not be kept would lose the name for good.
-        file.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file.parent.mkdir(mode=0o700, exist_ok=True)
-        with open(file, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as kept:
+        with _opened(file) as kept:
             _lock(kept)
             if token := await _known(url, file, refusals):
                 return token
             async with AsyncClient(url) as client:
                 token = (await client.register(name, registration_key=registration_key)).token
-            kept.write(f"\n{token}\n".encode() if file.stat().st_size else f"{token}\n".encode())
-            kept.flush()
-            os.fsync(kept.fileno())
+            _keep(kept, token)
         return token
     except ApiError as error:
         if error.code == "registration_closed":
@@ -78,6 +79,20 @@ async def sign_in(url: str, name: str, registration_key: str | None) -> str:
         raise
     except OSError as error:
         raise PencilpitError(f"Cannot keep the token in {file}: {error.strerror}") from None
+
+
+def _opened(file: Path) -> BinaryIO:
+    file.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file.parent.mkdir(mode=0o700, exist_ok=True)
+    return open(file, "ab", opener=lambda path, flags: os.open(path, flags, 0o600))
+
+
+def _keep(kept: BinaryIO, token: str) -> None:
+    kept.write(
+        f"\n{token}\n".encode() if os.fstat(kept.fileno()).st_size else f"{token}\n".encode()
+    )
+    kept.flush()
+    os.fsync(kept.fileno())
 
 
 def _taken(url: str, name: str, refusals: list[str]) -> str:
