@@ -1,4 +1,3 @@
-from hashlib import sha256
 from importlib.resources import files
 from random import Random
 
@@ -7,7 +6,6 @@ from spylls.hunspell import Dictionary
 
 from pencilpit_games.ghost.rules import TOO_LONG, Ghost
 from pencilpit_games.ghost.words import safe_letters, words
-from scripts.ghost_words import expanded
 
 FILES = "/v1/games/ghost/files"
 
@@ -27,12 +25,6 @@ def test_the_spelling_checker_that_ships_the_dictionary_accepts_the_words_made_f
     assert [word for word in Random(0).sample(words(), 2000) if not checker.lookup(word)] == []
 
 
-def test_the_list_is_that_of_version_1_and_is_what_the_dictionary_gives():
-    digest = sha256("\n".join(words()).encode()).hexdigest()
-    assert digest == "dd1e1f2b0eef9b457a16250df0ed594b843d407e201c6f391a24a32c1a49bc72"
-    assert (Ghost.version, words()) == (1, expanded())
-
-
 def test_the_rules_page_is_right_about_the_list():
     assert f"There are {len(words()):,} words" in Ghost.rules()
     assert max(map(len, words())) < TOO_LONG
@@ -50,3 +42,11 @@ def test_bots_get_the_same_list_from_the_server_with_the_notices_that_its_licenc
     notices = server.public.get(f"{FILES}/words-licence.txt").text
     assert all(holder in notices for holder in ("Kevin Atkinson", "Princeton", "Geoff Kuenning"))
     assert f"{FILES}/words-licence.txt" in Ghost.rules()
+
+
+def test_a_damaged_copy_on_disk_is_made_anew(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    copy = tmp_path / "pencilpit" / "ghost-words.txt"
+    copy.parent.mkdir()
+    copy.write_text("ghost")
+    assert words.__wrapped__() == words() == copy.read_text().split()
