@@ -11,6 +11,7 @@ from benchmarks.speed import growth
 from benchmarks.speed.comparison import compare
 from benchmarks.speed.figures import Findings
 from benchmarks.speed.handover import handover
+from benchmarks.speed.local import referee as local
 from benchmarks.speed.memory import memory
 from benchmarks.speed.waiting import waiting
 
@@ -22,6 +23,8 @@ PARTS = {
     "live": growth.live_matches,
     "waiting": waiting,
     "memory": memory,
+    "local": local.speed,
+    "local-memory": local.memory,
 }
 
 _COLUMNS = {

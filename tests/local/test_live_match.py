@@ -39,7 +39,7 @@ def answer(live, *replies):
     """The seats that were asked."""
     seats = []
     for reply in replies:
-        seats.append(live.seat)
+        seats.append(live.question.seat)
         live.reply = reply
         live.go_on()
     return seats
@@ -49,9 +49,11 @@ def test_each_line_is_what_a_server_would_show_and_only_thinking_runs_the_clock(
     live = begin(plugin := Plugin(Nim))
     for seconds in (1.2, 0.3, 1.1, 0.9, 0.2):
         answer(live, Reply(TAKE, seconds))
-        since = live.match.timers[live.seat].since
-        assert live.line == _encode(seen_from(plugin, live.match, live.seat, since, True))
-    assert json.loads(live.line)["clock"]["left_ms"] == [1200, 1500]
+        since = live.match.timers[live.question.seat].since
+        assert live.question.line == _encode(
+            seen_from(plugin, live.match, live.question.seat, since, True)
+        )
+    assert json.loads(live.question.line)["clock"]["left_ms"] == [1200, 1500]
     assert [each.ms for each in live.match.log.read()] == [1200, 300, 1100, 900, 200]
 
 

@@ -18,7 +18,7 @@ MATCH = "/v1/games/dealt/matches/m"
 
 def reads_of(live, plugin=None, same_deals=False):
     players = {"a's": "a", "b's": "b"}
-    reads = LocalReads(plugin or Plugin(Dealt), players, lambda: {"m": live.match}, same_deals)
+    reads = LocalReads(plugin or Plugin(Dealt), players, {"m": live}, same_deals)
     return lambda path, token="": json.loads(msgspec.json.encode(reads.get(path, token)))
 
 

@@ -21,6 +21,7 @@ from pencilpit_client.protocol import (
     LATE_SECONDS,
     READY_SECONDS,
     ProgramProtocol,
+    Question,
     Reply,
     from_now,
 )
@@ -91,8 +92,8 @@ class JsonLines(ProgramProtocol):
         if child.process is None and self._probes:
             yield from self._launch_ahead()
 
-    def turn(self, match: bytes, seconds: float) -> Steps[Reply]:
-        child = self.child
+    def turn(self, question: Question) -> Steps[Reply]:
+        child, match, seconds = self.child, question.line, question.seconds
         if self._wary or child.lines or child.output < 0:
             yield from self._get_ready()
         began = monotonic()
@@ -102,13 +103,14 @@ class JsonLines(ProgramProtocol):
             may_be_buffering = not self._has_moved and seconds > _SILENCE_SECONDS
             if may_be_buffering and not (yield from child.wait(began + _SILENCE_SECONDS)):
                 child.log(_SILENCE)
-            yield from child.wait(until)
+            while not child.lines and (wake_at := child.due(until)) is not None:
+                yield wake_at
             if len(child.lines) == 1 and child.lines[0] in self._known:
                 reply = Reply(child.lines.pop(), child.heard_at - began)
             else:
                 reply = yield from self._pick_answer(match, began, until)
         except Exited:
-            return (yield from self._after_exit(match, seconds))
+            return (yield from self._after_exit(question))
         self._is_fresh = False
         if reply.seconds > _QUICK_SECONDS:
             self._be_wary()
@@ -129,7 +131,7 @@ class JsonLines(ProgramProtocol):
         return self.child.stop(0 if self._probed or self._owes_until else EXIT_SECONDS)
 
     def _send(self, match: bytes) -> None:
-        self.child.write(match[self._probed :] + b"\n")
+        self.child.write((match[1:] if self._probed else match) + b"\n")
         self._probed = False
 
     def _be_wary(self, turns: float = _WARY_TURNS) -> None:
@@ -285,17 +287,17 @@ class JsonLines(ProgramProtocol):
             self._owes_until = None
             yield from self.child.stop()
 
-    def _after_exit(self, match: bytes, seconds: float) -> Steps[Reply]:
+    def _after_exit(self, question: Question) -> Steps[Reply]:
         status = yield from self.child.stop(EXIT_SECONDS)
         self._be_wary()
         if not self._is_fresh and status == 0:
             # One that answers a single turn and exits is slow, but not wrong.
-            return (yield from self.turn(match, seconds))
+            return (yield from self.turn(question))
         if self._probes and not self._has_moved:
             # One that takes each read for a whole line cannot bear the probe.
             self._probes = False
             try:
-                reply = yield from self.turn(match, seconds)
+                reply = yield from self.turn(question)
             except BotError:
                 self._probes = True
                 raise

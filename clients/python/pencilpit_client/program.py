@@ -9,7 +9,7 @@ import msgspec
 from pencilpit_client.child import Child
 from pencilpit_client.errors import TurnOver
 from pencilpit_client.match import Match
-from pencilpit_client.protocol import find_protocol
+from pencilpit_client.protocol import Question, find_protocol
 from pencilpit_client.source import Source
 
 
@@ -39,14 +39,13 @@ class Program:
         self._child.run(self._protocol.start(options))
 
     def __call__(self, match: Match) -> Any:
-        seconds = match.seconds_left if self._is_timed else math.inf
-        reply = self._child.run(self._protocol.turn(msgspec.json.encode(match), seconds))
+        reply = self._child.run(self._protocol.turn(self._question(match)))
         if reply.move is None:
             raise TurnOver(f"The turn in match {match.id} is over")
         if reply.note is not None:
             match.note = reply.note
         move = msgspec.json.decode(reply.move)
-        if match._listed is not None and move not in match._listed:
+        if self._is_timed and match._listed is not None and move not in match._listed:
             self.refused()  # The server's word would come after the next turn.
         return move
 
@@ -61,3 +60,12 @@ class Program:
 
     def close(self) -> None:
         self._child.run(self._protocol.close())
+
+    def _question(self, match: Match) -> Question:
+        seconds = match.seconds_left if self._is_timed else math.inf
+        if (view_type := self._protocol.view_type) is None:
+            return Question("", b"", 0, 0, seconds=seconds, line=msgspec.json.encode(match))
+        clock, options = match.clock, msgspec.json.encode(match.options)
+        view = msgspec.convert(match.view, view_type, str_keys=True)
+        terms = (match.id, options, clock.move_ms, clock.bank_ms)
+        return Question(*terms, match.seat or 0, match.step, seconds, view=view)

@@ -5,7 +5,7 @@ whose `PROTOCOL` is a `ProgramProtocol`.
 """
 
 from time import monotonic
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -19,6 +19,24 @@ LATE_SECONDS = 2
 EXIT_SECONDS = 1
 
 _GROUP = "pencilpit.protocols"
+
+
+class Question(Struct, gc=False):
+    """A turn to answer."""
+
+    match: str
+    options: bytes
+    """The game's, as JSON."""
+    move_ms: int
+    bank_ms: int
+    seat: int = 0
+    step: int = 0
+    seconds: float = 0.0
+    """What the seat has for its move. Getting the program ready does not come out of it."""
+    line: bytes = b""
+    """The API's Match as JSON, for a protocol with no `view_type`."""
+    view: Any = None
+    """For a protocol with one."""
 
 
 class Reply(Struct, array_like=True, gc=False):
@@ -36,6 +54,8 @@ class ProgramProtocol:
 
     game: ClassVar[str | None] = None
     """The only game that it can play, if there is one."""
+    view_type: ClassVar[Any] = None
+    """That game's type of view, if it takes a question's `view` and not its `line`."""
     holds_one_match: ClassVar[bool] = False
     """Whether going from one match to another and back is dear."""
     wants_legal = True
@@ -51,11 +71,8 @@ class ProgramProtocol:
         """
         raise NotImplementedError
 
-    def turn(self, match: bytes, seconds: float) -> Steps[Reply]:
-        """Ask for a move, given the API's Match as JSON. Raises `BotError` for a fault.
-
-        Getting the program ready does not come out of the `seconds`.
-        """
+    def turn(self, question: Question) -> Steps[Reply]:
+        """Ask for a move. Raises `BotError` for a fault."""
         raise NotImplementedError
 
     def ended(self, match: bytes) -> None:

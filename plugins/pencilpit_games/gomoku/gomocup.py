@@ -9,7 +9,6 @@ from itertools import zip_longest
 from time import monotonic
 
 import msgspec
-from msgspec import Raw, Struct
 
 from pencilpit_client.child import CAN_SEE_READING, Child, Exited, Steps, how_it_ended
 from pencilpit_client.errors import BotError
@@ -18,6 +17,7 @@ from pencilpit_client.protocol import (
     LATE_SECONDS,
     READY_SECONDS,
     ProgramProtocol,
+    Question,
     Reply,
     from_now,
 )
@@ -37,39 +37,12 @@ _LARGEST_MARGIN_MS = 200
 """An engine uses all the time that it is told of, and its answer has still to travel."""
 
 
-class _Clock(Struct, gc=False):
-    move_ms: int
-    bank_ms: int
-
-
-class _View(Struct, gc=False):
-    last: Place | None
-
-
-class _Turn(Struct, gc=False):
-    """The part of a Match that every turn needs."""
-
-    id: str
-    step: int
-    seat: int
-    view: _View
-    clock: _Clock
-
-
-class _Setup(Struct):
-    """The part that a new board needs."""
-
-    options: Raw
-    view: Position
-
-
-_read_turn = msgspec.json.Decoder(_Turn).decode
-_read_setup = msgspec.json.Decoder(_Setup).decode
 _read_options = msgspec.json.Decoder(Gomoku).decode
 
 
 class Gomocup(ProgramProtocol):
     game = Gomoku.name
+    view_type = Position
     holds_one_match = True
     wants_legal = False
 
@@ -82,6 +55,7 @@ class Gomocup(ProgramProtocol):
         """The match and the step that its board is one move short of. None if it is empty."""
         self._restarts = True
         self._is_late = False
+        self._has_a_match_clock = False
         self._moves: dict[bytes, bytes] = {}
         """The lines that it has moved with, each as JSON."""
 
@@ -99,27 +73,27 @@ class Gomocup(ProgramProtocol):
                 if not (yield from child.drained(from_now(READY_SECONDS), self._pass_on_lines)):
                     raise BotError(f"The engine {(yield from self._fate())} before it read START")
 
-    def turn(self, match: bytes, seconds: float) -> Steps[Reply]:
-        child, turn = self.child, _read_turn(match)
+    def turn(self, question: Question) -> Steps[Reply]:
+        child, match, step = self.child, question.match, question.step
         if child.lines:
             self._pass_on_lines()
-        ms = int(min(seconds * 1000, _UNLIMITED_MS))
-        if (
-            self._expected == (turn.id, turn.step)
-            and (last := turn.view.last)
-            and not self._is_late
-        ):
+        if self._expected == (match, step) and not self._is_late:
+            last = question.view.last
             command = b"TURN %d,%d\r\n" % (last.column, last.row)
         else:
-            command = yield from self._set_up(match, turn, ms)
-        self._expected = turn.id, turn.step + 2
-        clock = turn.clock
-        left = _less_margin(ms) if _is_for_the_match(clock) else _UNLIMITED_MS
+            command = yield from self._set_up(question)
+        self._expected = match, step + 2
+        left = _ms_to_tell(question) if self._has_a_match_clock else _UNLIMITED_MS
         began = monotonic()
         child.write(b"INFO time_left %d\r\n%b" % (left, command))
-        note = None
+        until, note = began + question.seconds, None
         try:
-            while (yield from child.wait(began + seconds)):
+            while True:
+                while not child.lines and (wake_at := child.due(until)) is not None:
+                    yield wake_at
+                if not child.lines:
+                    self._is_late = True
+                    return Reply(None, monotonic() - began)
                 line = child.lines.popleft()
                 if (move := self._moves.get(line) or self._read_move(line)) is not None:
                     return Reply(move, child.heard_at - began, note)
@@ -132,8 +106,6 @@ class Gomocup(ProgramProtocol):
                     self._pass_on(line)
         except Exited:
             raise BotError(f"The engine {(yield from self._fate())}, and gave no move") from None
-        self._is_late = True
-        return Reply(None, monotonic() - began)
 
     def close(self) -> Steps[object]:
         is_idle = self.child.output >= 0 and not (self._is_late or self._probed)
@@ -154,21 +126,21 @@ class Gomocup(ProgramProtocol):
             self._moves[line] = move
         return move
 
-    def _set_up(self, match: bytes, turn: _Turn, ms: int) -> Steps[bytes]:
+    def _set_up(self, question: Question) -> Steps[bytes]:
         """Empty the engine's board, and return the commands that give it this position."""
-        setup, clock = _read_setup(match), turn.clock
-        game = _read_options(setup.options)
+        game = _read_options(question.options)
         yield from self._clear_board(game.size)
-        whole = _less_margin(min(ms, clock.move_ms + clock.bank_ms))
-        per_match = _is_for_the_match(clock)
+        whole = _ms_to_tell(question)
+        self._has_a_match_clock = question.bank_ms >= _MOVES_OF_A_BANK * question.move_ms
+        each = whole if self._has_a_match_clock else min(whole, _less_margin(question.move_ms))
         limits = {
-            "timeout_match": whole if per_match else 0,
-            "timeout_turn": whole if per_match else min(whole, _less_margin(clock.move_ms)),
+            "timeout_match": whole if self._has_a_match_clock else 0,
+            "timeout_turn": each,
             "game_type": 1,
             "rule": int(game.exactly_five),
         }
         lines = [f"INFO {key} {value}" for key, value in limits.items()]
-        lines += _position(setup.view, turn.seat)
+        lines += _position(question.view, question.seat)
         return "".join(f"{line}\r\n" for line in lines).encode()
 
     def _clear_board(self, size: int) -> Steps[None]:
@@ -242,18 +214,18 @@ def _position(view: Position, seat: int) -> list[str]:
     """The stones alternate and end with the latest, for engines that play them in that order."""
     if not view.stones:
         return ["BEGIN"]
-    squares = [(x, y, mark) for y, row in enumerate(view.rows) for x, mark in enumerate(row)]
-    if (last := view.last) is not None:
-        squares.append(squares.pop(last.row * len(view.rows) + last.column))
-    by_seat = [
-        [f"{x},{y},{1 if owner == seat else 2}" for x, y, mark in squares if mark == stone]
-        for owner, stone in enumerate(STONES)
-    ]
+    size, squares, by_seat = len(view.rows), "".join(view.rows), []
+    last = view.last and view.last.row * size + view.last.column
+    for owner, stone in enumerate(STONES):
+        held = sorted(
+            (each.start() for each in re.finditer(stone, squares)), key=lambda s: s == last
+        )
+        by_seat.append([f"{s % size},{s // size},{1 if owner == seat else 2}" for s in held])
     return ["BOARD", *(line for pair in zip_longest(*by_seat) for line in pair if line), "DONE"]
 
 
-def _is_for_the_match(clock: _Clock) -> bool:
-    return clock.bank_ms >= _MOVES_OF_A_BANK * clock.move_ms
+def _ms_to_tell(question: Question) -> int:
+    return _less_margin(int(min(question.seconds * 1000, question.move_ms + question.bank_ms)))
 
 
 def _less_margin(ms: int) -> int:

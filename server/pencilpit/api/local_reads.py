@@ -13,7 +13,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import unquote
 
 import msgspec
@@ -52,6 +52,12 @@ _match_query = query_reader(_MatchQuery)
 _legal_query = query_reader(LegalQuery)
 
 
+class HeldMatch(Protocol):
+    @property
+    def match(self) -> Match:
+        """As it is now."""
+
+
 class LocalReads:
     """`players` are by token. With `same_deals`, an ended match keeps its secrets."""
 
@@ -59,7 +65,7 @@ class LocalReads:
         self,
         plugin: Plugin,
         players: Mapping[str, str],
-        matches: Callable[[], Mapping[str, Match]],
+        matches: Mapping[str, HeldMatch],
         same_deals: bool,
     ) -> None:
         self._plugin = plugin
@@ -122,7 +128,7 @@ class LocalReads:
         wanted = _match_query(query)
         found = [
             match
-            for match in reversed(list(self._matches().values()))
+            for match in (each.match for each in reversed(list(self._matches.values())))
             if game == self._plugin.name
             and caller in match.players
             and wanted.player in (None, *match.players)
@@ -142,9 +148,8 @@ class LocalReads:
     def _legal_moves(self, caller: str | None, query: bytes, game: str, id_: str) -> LegalMoves:
         match, player = self._find_match(game, id_), _signed_in(caller)
         # Each draw differs, and yet a seeded run draws the same again.
-        live = self._matches()
         for turn in list(self._samples):
-            if turn[0] not in live or live[turn[0]].step != turn[1]:
+            if turn[0] not in self._matches or (turn[0] == id_ and turn[1] < match.step):
                 self._samples.pop(turn, None)
         self._samples[turn := (id_, match.step, player)] += 1
         rng = Random(match.setup.seed + f"{match.step} {player} {self._samples[turn]}".encode())
@@ -166,9 +171,9 @@ class LocalReads:
         return rendering.seen_from(self._plugin, match, match.seat_of(caller), 0, legal)
 
     def _find_match(self, game: str, id_: str) -> Match:
-        if game != self._plugin.name or (match := self._matches().get(id_)) is None:
+        if game != self._plugin.name or (held := self._matches.get(id_)) is None:
             raise Refusal("not_found", f"There is no match {id_} of {game}, or it ended long ago")
-        return match
+        return held.match
 
     def _find_game(self, name: str) -> Plugin:
         if name == self._plugin.name:

@@ -22,6 +22,13 @@ class Chance(Random):
         self._pool_bits = 0
         self.gauss_next = None
 
+    def at(self, step: int) -> "Chance":
+        """The same match's chance at another step. One that is unused becomes that itself."""
+        if self._blocks:
+            return Chance(self._key, step)
+        self._step = step
+        return self
+
     def getrandbits(self, k: int, /) -> int:
         while self._pool_bits < k:
             block = blake2b(b"%d:%d" % (self._step, self._blocks), key=self._key).digest()

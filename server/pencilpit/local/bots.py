@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Generator
-from random import Random
 
 from pencilpit.local.live_match import LiveMatch
 from pencilpit_client.child import Child, Steps
@@ -16,6 +15,7 @@ _MATCHES_FOR_A_PROGRAM = 3
 
 class LaneBot:
     reads_lines = True
+    """Whether it takes a question's `line`, or else its `view`."""
     wants_legal = False
     version: str | None = None
     """Set once it has loaded."""
@@ -50,10 +50,7 @@ class RandomBot(LaneBot):
         self.version = version
 
     def ask(self, live: LiveMatch) -> None:
-        match = live.match
-        assert match.position is not None
-        rng = Random(b"%b %d" % (match.setup.seed, match.step))
-        live.reply = Reply(match.position.legal_sample(live.seat, 1, rng)[1][1:-1])
+        live.reply = Reply(live.random_move())
 
 
 class PipedBot(LaneBot):
@@ -89,6 +86,7 @@ class ProgramBot(PipedBot):
 
     def __init__(self, protocol: ProgramProtocol, version: str, options: bytes) -> None:
         super().__init__(protocol.child)
+        self.reads_lines = protocol.view_type is None
         self._protocol = protocol
         self._version = version
         self._options = options
@@ -131,7 +129,7 @@ class ProgramBot(PipedBot):
                 protocol.ended(live)
                 continue
             try:
-                live.reply = yield from protocol.turn(live.line, live.seconds)
+                live.reply = yield from protocol.turn(live.question)
             except BotError as error:
                 live.reply = Reply(fault=str(error))
 

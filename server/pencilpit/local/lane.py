@@ -23,7 +23,6 @@ from pencilpit.local.descendants import reap_orphans
 from pencilpit.local.launching import make_bot
 from pencilpit.local.live_match import LiveMatch
 from pencilpit.local.messages import LaneSetup, Link, Loads, Order, Played
-from pencilpit.match.model import Match
 
 OPEN_BATCHES = 2
 
@@ -203,11 +202,8 @@ class Lane:
 
         self._poll.unregister(self._listener)
         setup = self._setup
-        reads = LocalReads(setup.plugin, self._tokens, self._snapshot, setup.same_deals)
+        reads = LocalReads(setup.plugin, self._tokens, self._matches, setup.same_deals)
         serve_in_background(self._listener, reads)
-
-    def _snapshot(self) -> dict[str, Match]:
-        return {id_: live.match for id_, live in self._matches.copy().items()}
 
     def _follow(self, bot: PipedBot) -> None:
         def on_change(old: int, new: int) -> None:

@@ -3,6 +3,7 @@
 A lane ends its bots when its socket closes, which happens however the referee ends.
 """
 
+import gc
 import os
 import selectors
 import signal
@@ -125,6 +126,7 @@ class Lanes:
                 os.close(pipe)
             os.dup2(2, 1)  # What a plugin prints is no part of the result.
             adopt_orphans()
+            gc.freeze()
             lane = Lane(self._setup, link, logs)
             try:
                 with suppress(EOFError), rule_time_limit():

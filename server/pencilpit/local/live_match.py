@@ -3,24 +3,30 @@
 Each match has a time of its own, which moves only by what its bots have spent thinking.
 """
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from pencilpit.api.operation.known_moves import read_move
+from pencilpit.api.operation.known_moves import known_moves, read_move
 from pencilpit.api.shapes import rendering
+from pencilpit.game.chance import Chance
+from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.plugin import Plugin
 from pencilpit.ladder.fixture import Fixture, seat_players, start_match
 from pencilpit.ladder.model import Ladder
 from pencilpit.local.messages import SeatFault
 from pencilpit.match.advance import abort
 from pencilpit.match.forfeits import forfeit, time_out
+from pencilpit.match.guard import guarded
 from pencilpit.match.log import LONGEST_NOTE
+from pencilpit.match.model import Match
+from pencilpit.match.move_run import MoveRun
 from pencilpit.match.moves import Attempt
-from pencilpit.match.position import GameError
+from pencilpit.match.position import GameError, Position
 from pencilpit.match.refusal import Refusal
-from pencilpit_client.protocol import Reply
+from pencilpit_client.protocol import Question, Reply
 from pencilpit_client.runner import refused
 
 if TYPE_CHECKING:
@@ -31,74 +37,123 @@ _decode = msgspec.json.Decoder().decode
 
 
 class LiveMatch:
-    """While it is not over, `seat` has been asked, and its bot is to set `reply`."""
+    """While it is not over, a bot has been asked its `question`, and is to set its `reply`."""
 
     def __init__(
         self, fixture: Fixture, ladder: Ladder, plugin: Plugin, bots: "list[LaneBot]"
     ) -> None:
         self.id = fixture.id
         self.bots = bots
-        self.seat = 0
-        self.seconds = 0.0
-        """What that seat has for its move."""
-        self.line = b""
-        """The Match as it sees it, in JSON."""
+        self.question = Question(
+            self.id, ladder.options, ladder.clock.move_ms, ladder.clock.bank_ms
+        )
         self.reply: Reply | None = None
         self.faults: list[SeatFault] = []
         self.error: str | None = None
         self._plugin = plugin
+        self._known = known_moves(plugin)
         self._unasked: list[int] = []
         """Seats that move at once are asked one by one, so that the order never varies."""
         self._late: list[int] = []
-        self._shown: list[Any] = [None] * len(bots)
-        self.match = seat_players(fixture, ladder, plugin, 0, datetime.now(UTC))
+        self._run: MoveRun | None = None
+        """While there is one, `_match` is where it began."""
+        self._shown: Any = None
+        self._match = seat_players(fixture, ladder, plugin, 0, datetime.now(UTC))
         try:
-            self.match = start_match(self.match, fixture, plugin, 0)
+            self._match = start_match(self._match, fixture, plugin, 0)
         except GameError as error:
             self._abort(error)
 
+    @property
+    def match(self) -> Match:
+        """Another thread may ask for it. Raises `GameError`, unless it is over."""
+        return self._match if (run := self._run) is None else run.match()
+
     def go_on(self) -> bool:
         """Judge the reply, if there is one, and ask for the next turn. False once it is over."""
+        reply, run, question = self.reply, self._run, self.question
+        self.reply = None
         try:
-            if (reply := self.reply) is not None:
-                self.reply = None
-                self._judge(reply)
-            if self._unasked or self._late:
-                self._finish_round()
-            match = self.match
-            if match.ending is not None:
-                return False
-            if self._unasked:
-                seat = self._unasked.pop(0)
+            if run is not None and reply is not None:
+                sent, seconds = reply.move, reply.seconds
+                if sent is not None and seconds < question.seconds:
+                    ms = int(seconds * 1000) if seconds > 0 else 0
+                    read = self._known.get(sent) or self._read(sent)
+                    note = reply.note and reply.note[:LONGEST_NOTE]
+                    if read is not None and run.play(read[0], read[1], ms, note):
+                        reply = None
+            if run is None or reply is not None or not run.is_open:
+                if not self._step_with_care(reply):
+                    return False
+                if (run := self._run) is None:
+                    return True
+            question.seat = seat = run.seat
+            question.step = run.step
+            question.seconds = (question.move_ms + run.timers[seat].bank_ms) / 1000
+            if (bot := self.bots[seat]).reads_lines:
+                self._shown = self._shown or self._seen_from(None, False)
+                question.line = _encode(rendering.at_turn(self._shown, run, bot.wants_legal))
             else:
-                seat, *self._unasked = match.to_move
-            bot, timer = self.bots[seat], match.timers[seat]
-            self.seat, self.seconds = seat, (match.setup.clock.move_ms + timer.bank_ms) / 1000
-            if bot.reads_lines:
-                shown = self._shown[seat] = rendering.at_turn(
-                    self._plugin, match, seat, bot.wants_legal, self._shown[seat]
-                )
-                self.line = _encode(shown)
+                question.view = run.view
             bot.ask(self)
         except GameError as error:
             self._abort(error)
             return False
         return True
 
+    def random_move(self) -> bytes:
+        """For the seat that has been asked. It follows from the match's seed."""
+        position, question = self._match.position, self.question
+        assert position is not None
+        rng = Chance(self._match.setup.seed, -1 - question.step)
+        state = position.state if self._run is None else self._run.state
+        return _sample_move(position, state, question.seat, rng)
+
     def as_seen(self, seat: int) -> bytes:
         """Once it is over."""
-        return _encode(rendering.seen_from(self._plugin, self.match, seat, 0, False))
+        return _encode(self._seen_from(seat, False))
 
     def drop(self) -> None:
-        self.reply = None
-        self.match = abort(self.match, "aborted")
+        self._match, self._run, self.reply = abort(self._match, "aborted"), None, None
+
+    def _read(self, sent: bytes) -> tuple[Any, bytes] | None:
+        with suppress(Refusal, msgspec.DecodeError, RecursionError):
+            return read_move(self._plugin, _decode(sent), "$")
+        return None
+
+    def _step_with_care(self, reply: Reply | None) -> bool:
+        """Whatever is not a plain move. If the match goes on, it starts a run or asks a bot."""
+        self._match, self._run = self.match, None
+        if reply is not None:
+            self._judge(reply)
+        if self._unasked or self._late:
+            self._finish_round()
+        if (match := self._match).position is None:
+            return False
+        if MoveRun.can_follow(match) and not self._late:
+            self._unasked, self._run = [], MoveRun(match)
+            return True
+        seat, *self._unasked = self._unasked or match.to_move
+        question, bot = self.question, self.bots[seat]
+        question.seat, question.step = seat, match.step
+        question.seconds = (question.move_ms + match.timers[seat].bank_ms) / 1000
+        if bot.reads_lines:
+            question.line = _encode(self._seen_from(seat, bot.wants_legal))
+        else:
+            view = match.position.view(seat)
+            question.view = msgspec.json.decode(view, type=self._plugin.view_type)
+        bot.ask(self)
+        return True
+
+    def _seen_from(self, seat: int | None, legal: bool) -> object:
+        now = 0 if seat is None else self._match.timers[seat].since or 0
+        return rendering.seen_from(self._plugin, self._match, seat, now, legal)
 
     def _judge(self, reply: Reply) -> None:
-        match, seat = self.match, self.seat
-        timer = match.timers[seat]
-        now = (timer.since or 0) + (int(reply.seconds * 1000) if reply.seconds > 0 else 0)
-        fault = reply.fault
-        if reply.seconds >= self.seconds or (reply.move is None and fault is None):
+        match, seat = self._match, self.question.seat
+        timer, fault = match.timers[seat], reply.fault
+        now = (timer.since or 0) + int(max(reply.seconds, 0) * 1000)
+        if reply.seconds >= self.question.seconds or (reply.move is None and fault is None):
             self._late.append(seat)
             return
         if reply.move is not None:
@@ -106,24 +161,33 @@ class LiveMatch:
             try:
                 move, normal = read_move(self._plugin, _decode(reply.move), "$")
                 attempt = Attempt(match.players[seat] or "", timer.moves, move, normal, None, note)
-                self.match = attempt.apply(match, now)
+                self._match = attempt.apply(match, now)
                 return
             except (Refusal, msgspec.DecodeError, RecursionError) as refusal:
                 self.bots[seat].refused()
                 fault = refused(msgspec.Raw(reply.move), str(refusal))
         self.faults.append(SeatFault(seat, match.step, str(fault)))
-        self.match = forfeit(match, [seat], "resigned", now, fault=True)
+        self._match = forfeit(match, [seat], "resigned", now, fault=True)
 
     def _finish_round(self) -> None:
         """Seats that ran out of time together forfeit together, so that the order favours none."""
-        match = self.match
+        match = self._match
         self._unasked = [seat for seat in self._unasked if seat in match.to_move]
         if self._late and not self._unasked:
             if late := [seat for seat in self._late if seat in match.to_move]:
                 now = min(match.timers[seat].deadline(match.setup.clock) for seat in late)
-                self.match = time_out(match, late, now)
+                self._match = time_out(match, late, now)
             self._late = []
 
     def _abort(self, error: GameError) -> None:
         self.error = str(error)
-        self.match = abort(self.match, "game_error")
+        with suppress(GameError):
+            self._match = self.match
+        self._match, self._run = abort(self._match, "game_error"), None
+
+
+@guarded
+def _sample_move(earlier: Position, state: Any, seat: int, rng: Chance) -> bytes:
+    game = earlier.game
+    moves = game.legal(state, seat)
+    return encode_sorted(game.sample(state, seat, rng) if moves is None else rng.choice(moves))

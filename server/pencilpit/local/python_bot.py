@@ -106,7 +106,7 @@ class PythonBot(PipedBot):
                 yield math.inf
                 continue
             oldest = next(iter(self._sent.values()))
-            deadline = self._since + oldest.seconds + _SLACK_SECONDS
+            deadline = self._since + oldest.question.seconds + _SLACK_SECONDS
             if self._is_async:
                 deadline += LATE_SECONDS
             if (wake_at := child.due(deadline)) is not None:
@@ -121,7 +121,9 @@ class PythonBot(PipedBot):
         lines, self._ended = self._ended, []
         for live in self._waiting[:count]:
             self._sent[live.id] = live
-            lines.append(b"%b %f %b\n" % (live.id.encode(), live.seconds, live.line))
+            lines.append(
+                b"%b %f %b\n" % (live.id.encode(), live.question.seconds, live.question.line)
+            )
         del self._waiting[:count]
         self.child.write(b"".join(lines))
 
@@ -138,7 +140,7 @@ class PythonBot(PipedBot):
 
     def _time_out(self, live: LiveMatch) -> Steps[bool]:
         """Whether its process lives on, and with it what the bot remembers of other matches."""
-        child, late = self.child, Reply(None, live.seconds)
+        child, late = self.child, Reply(None, live.question.seconds)
         if self._is_async:
             # It cancels its own late turns, so one of them, which is not known, never yields.
             yield from child.stop()

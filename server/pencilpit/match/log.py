@@ -17,6 +17,12 @@ class Logged(msgspec.Struct, frozen=True, array_like=True):
 _decoder = msgspec.json.Decoder(Logged)
 
 
+def log_line(seat: int, ms: int, move: bytes, note: str | None) -> bytes:
+    if note:
+        move += b"," + msgspec.json.encode(note)
+    return b"[%d,%d,%b]\n" % (seat, ms, move)
+
+
 class Log(msgspec.Struct, frozen=True, gc=False):
     """In two parts, so that a move seldom copies the whole of a long match."""
 
@@ -26,9 +32,7 @@ class Log(msgspec.Struct, frozen=True, gc=False):
     def plus(self, seat: int, ms: int, move: bytes, note: str | None = None) -> "Log":
         if len(self.newer) > _MOST_NEWER_BYTES:
             return Log(bytes(self)).plus(seat, ms, move, note)
-        if note:
-            move += b"," + msgspec.json.encode(note)
-        return Log(self.older, b"%b[%d,%d,%b]\n" % (self.newer, seat, ms, move))
+        return Log(self.older, self.newer + log_line(seat, ms, move, note))
 
     def since(self, earlier: "Log") -> bytes:
         """The lines that have been added to that log to make this one."""

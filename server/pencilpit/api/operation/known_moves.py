@@ -18,7 +18,7 @@ _encode = msgspec.json.Encoder().encode
 
 def read_move(plugin: Plugin, sent: object, path: str) -> tuple[Any, bytes]:
     """The move at `path`.move in the game's own type, and as JSON in its normal form."""
-    known, text = _known(plugin), _encode(sent)
+    known, text = known_moves(plugin), _encode(sent)
     if (found := known.get(text)) is not None:
         return found
 
@@ -35,7 +35,8 @@ def read_move(plugin: Plugin, sent: object, path: str) -> tuple[Any, bytes]:
 
 
 @cache
-def _known(plugin: Plugin) -> dict[bytes, tuple[Any, bytes]]:
+def known_moves(plugin: Plugin) -> dict[bytes, tuple[Any, bytes]]:
+    """What `read_move` has returned, by the JSON that it was given."""
     return {}
 
 

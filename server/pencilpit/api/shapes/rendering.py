@@ -6,6 +6,7 @@ from pencilpit.api.shapes import match as wire
 from pencilpit.api.shapes.fields import Paging
 from pencilpit.game.plugin import Plugin
 from pencilpit.match.model import Match
+from pencilpit.match.move_run import MoveRun
 from pencilpit.match.position import is_secret
 
 
@@ -50,24 +51,16 @@ def seen_from(plugin: Plugin, match: Match, seat: int | None, now: int, legal: b
     )
 
 
-def at_turn(
-    plugin: Plugin, match: Match, seat: int, legal: bool, earlier: wire.Match | None
-) -> wire.Match:
-    """`seen_from` a seat whose turn has just begun.
-
-    It alters and returns `earlier`, from that seat's last turn, which takes a third of the time.
-    """
-    timers, position = match.timers, match.position
-    if earlier is None or match.forfeits or len(match.to_move) > 1:
-        return seen_from(plugin, match, seat, timers[seat].since or 0, legal)
-    assert position is not None
-    earlier.step, earlier.to_move, earlier.turn = match.step, match.to_move, timers[seat].moves
-    earlier.view = Raw(position.view(seat))
-    earlier.legal_count, moves = position.legal(seat, wire.MOST_LISTED) if legal else (None, None)
-    earlier.legal_moves = moves and Raw(moves)
-    clock = earlier.clock
-    clock.left_ms = [clock.move_ms + timer.bank_ms for timer in timers]
-    return earlier
+def at_turn(shown: wire.Match, run: MoveRun, legal: bool) -> wire.Match:
+    """Alters `shown`, from earlier in the same match, to what the seat that is to move now sees."""
+    view, shown.legal_count, moves = run.encoded(wire.MOST_LISTED if legal else None)
+    shown.view, shown.legal_moves = Raw(view), moves and Raw(moves)
+    shown.seat = seat = run.seat
+    shown.step, shown.to_move, shown.turn = run.step, (seat,), run.timers[seat].moves
+    clock = shown.clock
+    for each, timer in enumerate(run.timers):
+        clock.left_ms[each] = clock.move_ms + timer.bank_ms
+    return shown
 
 
 def listed_moves(

@@ -5,7 +5,6 @@ import sys
 import click
 from msgspec import to_builtins
 
-from pencilpit.cli.output.standings import print_standings
 from pencilpit.cli.output.terminal import counted, note, print_json, reporting, run
 from pencilpit.cli.playing.options import Terms, with_terms
 from pencilpit.cli.playing.outcome import ContestOutcome
@@ -49,6 +48,8 @@ def arena(bots: tuple[str, ...], matches: int | None, terms: Terms) -> None:
         ]
         print_json({"items": rows, "next": None})
     else:
+        from pencilpit.cli.output.standings import print_standings
+
         print_standings(outcome.ranked, outcome.labels, outcome.withdrawn)
     note(_summary(outcome), "dim")
     sys.exit(outcome.exit_status)

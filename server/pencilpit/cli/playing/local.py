@@ -8,6 +8,8 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cache
+from importlib import import_module
 from time import monotonic
 from typing import TypeVar
 
@@ -112,6 +114,8 @@ class _LocalContest:
     def _load(self, lanes: Lanes) -> dict[str, str]:
         """The version of each bot that loads."""
         say_at, reports = monotonic() + _SLOW_LOAD_SECONDS, list[Loads]()
+        if any(each.source and not each.source.command for each in self._lineup):
+            _import_ahead()
         while len(reports) < lanes.count:
             reports += [each for each in lanes.receive(_REFRESH_SECONDS) if isinstance(each, Loads)]
             if monotonic() > say_at:
@@ -158,6 +162,7 @@ class _LocalContest:
                     return
                 if monotonic() < show_at:
                     continue
+                _import_ahead()
                 show_at, ended = monotonic() + _REFRESH_SECONDS, local.progress.ended
                 if (duel := self._duel(local)) is not None:
                     progress.show(*duel_progress(duel))
@@ -185,6 +190,14 @@ class _LocalContest:
             withdrawn=self._report.reasons,
             interrupted=interrupted,
         )
+
+
+@cache
+def _import_ahead() -> None:
+    """What the result needs, loaded while the lanes are busy and not after them."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, as it starts.
+    for module in ("pencilpit.ladder.ratings.standings", "pencilpit.cli.output.standings"):
+        import_module(module)
 
 
 def _naming(source: Source | None, failure: str) -> str:
