@@ -72,6 +72,7 @@ def test_standings_duels_and_entries_name_what_is_unknown(scene):
         else:
             caller = bob if player == bob.name else ada
             assert warnings(f"{url}/entries", caller, version=version) == said
+            assert warnings(f"{NIM}/turns", caller, version=version) == said
             assert (
                 warnings(f"{url}/head-to-head", opponent=player, opponent_version=version) == said
             )

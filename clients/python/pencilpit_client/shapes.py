@@ -216,3 +216,4 @@ class Turns(Struct, Generic[T]):
     news: list[T]
     cursor: str | None = None
     missed: bool = False
+    warnings: list[str] = []

@@ -10,14 +10,23 @@ from pencilpit.api.operation.problems import Problem, problem
 from pencilpit.api.routes.playing import NewMove, Waiting
 from pencilpit.api.routes.showing import show_all
 from pencilpit.api.shapes import match as wire
-from pencilpit.api.shapes.fields import GAME_PREFIX, Body, Count, OfVersion, OnLadder, reference
+from pencilpit.api.shapes.fields import (
+    GAME_PREFIX,
+    Body,
+    Count,
+    OfVersion,
+    OnLadder,
+    Warnings,
+    reference,
+)
 from pencilpit.game.reading import Reader
-from pencilpit.match.filters import EntryFilter
+from pencilpit.match.filters import EntryFilter, MatchFilter
 from pencilpit.match.model import Match
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.long_poll import NO_WAIT
 from pencilpit.service.referee import Event
 from pencilpit.service.turns import TurnsQuery
+from pencilpit.service.unknown_names import unknown_names
 
 operations = Operations()
 
@@ -80,7 +89,7 @@ class RefusedMove(Struct):
     problem: Problem
 
 
-class Turns(Struct):
+class Turns(Struct, omit_defaults=True):
     refused: Annotated[list[RefusedMove], Meta(description="Every move not listed here was made.")]
     turns: Annotated[
         list[wire.Match], Meta(description="Where the caller is to move, most urgent first.")
@@ -94,6 +103,7 @@ class Turns(Struct):
     ]
     cursor: Annotated[str, Meta(description="For the next request.")]
     missed: Annotated[bool, Meta(description="Whether the cursor was too old, so news was lost.")]
+    warnings: Warnings = []
 
 
 _match_move: Reader[MatchMove] = Reader(MatchMove)
@@ -142,7 +152,11 @@ async def _exchange(call: Call, query: TurnsParameters, body: TurnsRequest) -> T
     turns = await show_all(game, found.turns, player, query.legal)
     news = await show_all(game, found.news, player, query.legal)
     playable = [match for match in turns if match.turn is not None]
-    return Turns(refused, playable, news, str(found.cursor), found.missed)
+    warnings = []
+    if query.version and not (turns or news):
+        entry = MatchFilter(player=player, version=query.version)
+        warnings = await unknown_names(call.service.players, game, entry)
+    return Turns(refused, playable, news, str(found.cursor), found.missed, warnings)
 
 
 async def _make_moves(call: Call, sent: tuple[Any, ...]) -> tuple[list[RefusedMove], list[Match]]:
