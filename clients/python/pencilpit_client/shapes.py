@@ -129,6 +129,7 @@ class Entry(Struct):
     started: int
     running: int
     ended: int
+    paused: bool = False
 
 
 class Standing(Struct):

@@ -115,7 +115,8 @@ def test_an_aborted_duel_has_no_verdict_and_its_figures_are_of_whole_pairs(ada, 
 def test_a_paused_entry_starts_nothing_and_keeps_what_it_owes(ada, bob):
     ladder = Ladder.open(ada)
     hers, his = begin(ladder, ada, bob, 1)
-    ladder.enter(ada, concurrency=0)
+    entry = ladder.enter(ada, concurrency=0)
+    assert (entry["paused"], entry["concurrency"]) == (True, 1)
     move(ada, hers[0], 3) if hers else move(bob, his[0], 3)
     assert ladder.get(wait=0.3, after=1)["started"] == 1
     ladder.enter(ada, concurrency=1)

@@ -8,7 +8,7 @@ from pencilpit.api.operation.declaration import Call, Link, Operations
 from pencilpit.api.routes.empty_lists import explained
 from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.shapes.fields import Body, Count, OfVersion, Page, Paging, VersionName
-from pencilpit.api.shapes.ladder import DEFAULT_VERSION, Ended, Started
+from pencilpit.api.shapes.ladder import DEFAULT_VERSION, Concurrency, Ended, Started
 from pencilpit.match.filters import MatchFilter
 from pencilpit.service.ladders.entries import EntryRequest, EntryStatus
 
@@ -39,13 +39,16 @@ class Entry(Struct):
     ladder: str
     player: str
     version: VersionName
-    concurrency: _Concurrency
+    concurrency: Concurrency
     max_matches: _MaxMatches
     entered: Annotated[bool, Meta(description="False once it is withdrawn.")]
     active: Annotated[bool, Meta(description="Whether it is being paired just now.")]
     started: Started
     running: int
     ended: Ended
+    paused: Annotated[
+        bool, Meta(description="True while it asks for a `concurrency` of 0, which is shown as 1.")
+    ]
 
 
 class EntryQuery(Struct, frozen=True):
@@ -110,7 +113,8 @@ def _shown(status: EntryStatus) -> Entry:
         ladder=status.ladder,
         player=entry.player,
         version=entry.version,
-        concurrency=entry.concurrency,
+        concurrency=max(entry.concurrency, 1),
+        paused=entry.concurrency == 0,
         max_matches=entry.max_matches,
         entered=entry.entered,
         active=status.active,
