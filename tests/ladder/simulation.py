@@ -53,7 +53,7 @@ def _sums(payoffs):
     _, won, lost, *squares = add_pair(Pairs(), payoffs)
     outcomes = [sum(np.sign(p) == sign for p in payoffs) for sign in (1, 0, -1)]
     weight_squared = sum(sum(score(p, -p)) ** 2 for p in payoffs)
-    sums = [*outcomes, sum(payoffs), -sum(payoffs), weight_squared, won, lost, *squares]
+    sums = [*outcomes, sum(payoffs), -sum(payoffs), *[0] * 10, weight_squared, won, lost, *squares]
     return np.array([*sums, len(payoffs), len(payoffs), 0])
 
 

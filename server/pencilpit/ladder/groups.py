@@ -1,4 +1,4 @@
-"""A group is the matches that rotate the same entries through the seats. A pair is one of two.
+"""A group is the matches that move the same entries through the seats. A pair is one of two.
 
 Both Structs are stored by position: add a field only at the end, with a default.
 """
@@ -27,6 +27,14 @@ class Result(Struct, frozen=True, array_like=True, gc=False):
     conduct: tuple[tuple[int, ...], ...] = ()
     """What it adds to each seat's Counts."""
     first_deadline: int = 0
+    teams: tuple[int, ...] = ()
+    """This and the rest are empty for two seats alike. A seat with no partner is a team too."""
+    roles: tuple[str, ...] = ()
+    outcomes: tuple[str, ...] = ()
+    stake: float = 0
+    """What a gap in `rated` is multiplied by, or 0 if only their order counts."""
+    stopped_by: tuple[int, ...] = ()
+    """The teams whose forfeit ended it before the others had an order among themselves."""
 
 
 NOT_PLAYED = Result()
@@ -38,20 +46,34 @@ Slot: TypeAlias = Result | str | None
 class Group(Struct, frozen=True, array_like=True, gc=False):
     number: int
     entries: tuple[str, ...]
-    """In the seat order of its first match. Each later match moves the first to the back."""
     slots: tuple[Slot, ...]
     seed: bytes = b""
     """Its opening comes from this, and so does its chance if the matches share that."""
     awaited: bool = False
     """Whether it is kept once complete, until its schedule has seen it."""
     revision: int = 1
+    seatings: tuple[tuple[int, ...], ...] = ()
+    """For each match, the index in `entries` of each seat. A house bot's may repeat.
+
+    If empty, the first match seats them in order, and each later one moves the first to the back.
+    """
+    rivals: tuple[int, ...] = ()
+    """In a duel with more to it than two seats alike, the indexes of its two entries."""
 
     @property
     def is_complete(self) -> bool:
         return all(type(slot) is Result for slot in self.slots)
 
     def seating(self, slot: int) -> tuple[str, ...]:
+        if self.seatings:
+            return tuple(self.entries[index] for index in self.seatings[slot])
         return self.entries[slot:] + self.entries[:slot]
+
+    def seated(self, slot: int) -> tuple[int, ...]:
+        """As `seating`, by index in `entries`."""
+        if self.seatings:
+            return self.seatings[slot]
+        return (*range(slot, len(self.entries)), *range(len(self.entries))[:slot])
 
     def owed(self) -> list[int]:
         return [index for index, slot in enumerate(self.slots) if slot is None]

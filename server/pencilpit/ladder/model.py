@@ -73,6 +73,8 @@ class Progress(Struct, frozen=True):
     aborted_by_owner: bool = False
     visited: bool = False
     """Whether anyone but house bots has ever entered."""
+    recounts: int = 0
+    """Grows whenever the results change without a match's ending."""
 
     @property
     def running(self) -> int:

@@ -1,17 +1,25 @@
 """What becomes of groups, as increments: plain numbers, which a host only adds up."""
 
 from collections.abc import Iterable
-from itertools import combinations
 from operator import add, sub
 
 from msgspec import Struct
 
 from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit.ladder.groups import NOT_PLAYED, Group, Result
+from pencilpit.ladder.lineups import (
+    LineupIncrement,
+    PairResult,
+    Played,
+    lineup_increment,
+    pair_results,
+)
 from pencilpit.ladder.model import Counts
 from pencilpit.ladder.ratings.tally import Score, Tally, score
 
 _STARTED = Counts(started=1)
+_BY_SEAT = 10
+"""How many of a Tally's columns are split by seat."""
 
 
 class TallyIncrement(Struct, gc=False):
@@ -41,6 +49,7 @@ class Increments(Struct):
     strikes: list[tuple[str, int | None]] = []
     """An entry gets a strike at this time, or with None is cleared of all."""
     tallies: list[TallyIncrement] = []
+    lineups: list[LineupIncrement] = []
 
     def open(self, group: Group) -> None:
         self.groups[group.number] = group
@@ -49,7 +58,7 @@ class Increments(Struct):
     def start(self, group: Group, slot: int, match_id: str) -> None:
         self._put(self._latest(group).with_slot(slot, match_id))
         self.started += 1
-        for entry in group.entries:
+        for entry in group.seating(slot):
             self._add_counts(entry, _STARTED)
 
     def count(self, group: Group, result: Result) -> None:
@@ -65,7 +74,7 @@ class Increments(Struct):
 
     def count_lost(self, group: Group, match_id: str) -> None:
         """Count a running match as aborted, with nothing known of it."""
-        conduct = (tuple(map(int, Counts(ended=1))),) * len(group.entries)
+        conduct = (tuple(map(int, Counts(ended=1))),) * len(group.seating(0))
         self.count(group, Result(match_id, group.number, conduct=conduct))
 
     def cancel_owed(self, group: Group) -> None:
@@ -92,11 +101,12 @@ class Increments(Struct):
 
     def take_back(self, group: Group) -> None:
         """Undo the start of a group that has no result yet."""
-        running = len(self._latest(group).match_ids())
+        for slot, match in enumerate(self._latest(group).slots):
+            if match not in (None, NOT_PLAYED):
+                self.started -= 1
+                for entry in group.seating(slot):
+                    self._add_counts(entry, Counts(started=-1))
         self.groups[group.number] = None
-        self.started -= running
-        for entry in group.entries:
-            self._add_counts(entry, Counts(started=-running))
 
     def forget(self, group: Group) -> None:
         """The schedule has seen an awaited group."""
@@ -123,7 +133,6 @@ class Increments(Struct):
             self.strikes.append((entry, when))
 
     def _retally(self, before: Group, after: Group) -> None:
-        """A group is one observation, so what it adds is its new tally less its old one."""
         self._put(after)
         old, new = list(before.results()), list(after.results())
         if not (old or new):
@@ -134,40 +143,64 @@ class Increments(Struct):
             # Like bots play one game from both seats. That is half of the evidence, not a repeat.
             games = list({result.game: None for _, result in new if result.game})
             starts = [(result.start, result.game) for _, result in new if result.start]
-        for first, second in combinations(sorted(after.entries), 2):
+        if not (new or old)[0][1].teams:
+            # A group is one observation, so what it adds is its new tally less its old one.
+            first, second = sorted(after.entries)
             sums: tuple[float, ...] = tally_of(new, first, second, len(games))
             if old:
                 sums = tuple(map(sub, sums, tally_of(old, first, second)))
             self.tallies.append(TallyIncrement(first, second, sums, games, starts))
+        elif new and after.is_complete and not before.is_complete:
+            # Its line-up is the matches that have a result, which is known only now.
+            self.lineups.append(lineup_increment(new, games, starts))
+            if after.rivals:
+                one, other = sorted(after.rivals, key=after.entries.__getitem__)
+                sums = _tally(pair_results(after, one, other), (0,) * _BY_SEAT, len(games))
+                both = after.entries[one], after.entries[other]
+                self.tallies.append(TallyIncrement(*both, sums, games, starts))
 
 
-def tally_of(
-    results: Iterable[tuple[tuple[str, ...], Result]], first: str, second: str, compared: int = 0
-) -> Tally:
-    """One group's results between two of its entries."""
-    wins = draws = losses = 0
-    paid = paid_second = weight_squared = won = lost = 0.0
-    for seating, result in results:
+def tally_of(played: Played, first: str, second: str, compared: int = 0) -> Tally:
+    """One group's results in two seats alike."""
+    found, by_seat = [], [0.0] * _BY_SEAT
+    for seating, result in played:
         assert result.payoffs is not None
         own, other = seating.index(first), seating.index(second)
         payoff, opposing = result.payoffs[own], result.payoffs[other]
+        found.append(PairResult(payoff, opposing, score(result.rated[own], result.rated[other])))
+        at = own * _BY_SEAT // 2
+        by_seat[at + (payoff <= opposing) + (payoff < opposing)] += 1
+        by_seat[at + 3] += payoff
+        by_seat[at + 4] += opposing
+    return _tally(found, by_seat, compared)
+
+
+def score_of(group: Group, entry: str, opponent: str) -> Score | None:
+    """A complete group of any shape as one score, or None if any of its matches has no result."""
+    played = list(group.results())
+    if len(played) < len(group.slots):
+        return None
+    if played[0][1].teams:
+        indexes = {
+            group.entries[index]: index for index in group.rivals or range(len(group.entries))
+        }
+        tally = _tally(pair_results(group, indexes[entry], indexes[opponent]), (0,) * _BY_SEAT, 0)
+    else:
+        tally = tally_of(played, entry, opponent)
+    return Score(tally.won, tally.lost) if tally.matches else None
+
+
+def _tally(found: Iterable[PairResult], by_seat: Iterable[float], compared: int) -> Tally:
+    wins = draws = losses = 0
+    paid = paid_second = weight_squared = won = lost = 0.0
+    for payoff, opposing, scored in found:
         wins += payoff > opposing
         draws += payoff == opposing
         losses += payoff < opposing
         paid += payoff
         paid_second += opposing
-        scored = score(result.rated[own], result.rated[other])
         weight_squared += (scored.won + scored.lost) ** 2
         won += scored.won
         lost += scored.lost
-    outcomes = (wins, draws, losses, paid, paid_second, weight_squared)
-    return Tally(0, 0, *outcomes, won, lost, won * won, won * lost, lost * lost, compared)
-
-
-def score_of(group: Group, entry: str, opponent: str) -> Score | None:
-    """A complete group as one score, or None if any of its matches has no result."""
-    results = list(group.results())
-    if len(results) < len(group.slots):
-        return None
-    tally = tally_of(results, entry, opponent)
-    return Score(tally.won, tally.lost)
+    outcomes = (wins, draws, losses, paid, paid_second, *by_seat, weight_squared)
+    return Tally._make((0, 0, *outcomes, won, lost, won**2, won * lost, lost**2, compared, 0, 0))

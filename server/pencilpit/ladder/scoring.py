@@ -3,10 +3,11 @@
 import math
 from functools import lru_cache
 from random import Random
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from pencilpit.game.interface import AnyGame, Turn
 from pencilpit.game.plugin import Plugin
@@ -46,10 +47,30 @@ def summarise(match: Match, plugin: Plugin) -> Result:
     if not mishap and is_tiny(plugin, setup.options, seats):
         opening = [bytes(each.move) for each in log[: setup.opening]]
         start = fingerprint(_encode((match.players, setup.pairing.versions, opening)))
-    rated = rated_payoffs(match, scale_of(plugin, setup.options, seats))
-    return Result(
+    scale, (teams, roles) = (
+        scale_of(plugin, setup.options, seats),
+        sides_of(plugin, setup.options, seats),
+    )
+    rated = _rated_sides(match, scale, teams) if teams else rated_payoffs(match, scale)
+    result = Result(
         setup.id, setup.pairing.group, ending.payoffs, rated, game, start, conduct, deadline
     )
+    if not teams:
+        return result
+    stopped = ending.by_default and len(set(teams)) > 2
+    return replace(
+        result,
+        teams=teams,
+        roles=roles,
+        outcomes=tuple(match.outcome(seat) or "" for seat in range(seats)),
+        stake=_stake(scale, teams, roles),
+        stopped_by=tuple(sorted({teams[each.seat] for each in match.forfeits})) if stopped else (),
+    )
+
+
+def sides_of(plugin: Plugin, options: bytes, seats: int) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """Each seat's team and role, as a Result has them."""
+    return (() if seats == 2 else tuple(range(seats))), ()
 
 
 def rated_payoffs(match: Match, scale: Scale) -> tuple[float, ...]:
@@ -68,6 +89,29 @@ def rated_payoffs(match: Match, scale: Scale) -> tuple[float, ...]:
     # A draw has a fixed weight, and in a narrower range a loss would cost less than one.
     stretch = max(1, 1 / (most - least))
     return tuple(min(max(each, least), most) * stretch for each in payoffs)
+
+
+def _rated_sides(match: Match, scale: Scale, teams: tuple[int, ...]) -> tuple[float, ...]:
+    """Each seat at its team's mean payoff, and last if one of the team has forfeited."""
+    assert match.ending is not None and match.ending.payoffs is not None
+    payoffs = match.ending.payoffs
+    sides = {
+        team: fmean(p for p, t in zip(payoffs, teams, strict=True) if t == team) for team in teams
+    }
+    for team in {teams[forfeit.seat] for forfeit in match.forfeits}:
+        if len(sides) > 1 or scale.by_order:
+            sides[team] = -math.inf
+        elif scale.bounds:
+            sides[team] = min(sides[team], scale.bounds[0])
+    return tuple(sides[team] for team in teams)
+
+
+def _stake(scale: Scale, teams: tuple[int, ...], roles: tuple[str, ...]) -> float:
+    """Between unlike roles the order may say nothing: one of them may always be paid more."""
+    span = scale.bounds and scale.bounds[1] - scale.bounds[0]
+    if len(set(teams)) == 1:
+        return 0 if scale.by_order else max(1, 1 / (span or 1))
+    return 1 / span if span and roles else 0
 
 
 @lru_cache(maxsize=256)

@@ -1,11 +1,8 @@
 """A ladder in memory. It only adds up what the core tells it to, as Redis does for a server."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import count
-from operator import add
 from random import Random, SystemRandom
-from struct import pack
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -15,14 +12,13 @@ from pencilpit.ladder.fixture import Fixture, FixtureMaker
 from pencilpit.ladder.groups import Group, Result
 from pencilpit.ladder.model import Counts, Entry, EntryState, Ladder, Progress
 from pencilpit.ladder.openings import Book
-from pencilpit.ladder.ratings import distinct
 from pencilpit.ladder.ratings.sprt import Sprt
-from pencilpit.ladder.ratings.tally import Tally
-from pencilpit.ladder.results import Increments, TallyIncrement
+from pencilpit.ladder.results import Increments
 from pencilpit.ladder.schedules import schedule_for
 from pencilpit.ladder.schedules.activity import active_entries, has_choice_of_opponents
 from pencilpit.ladder.schedules.duel import DuelSnapshot
 from pencilpit.ladder.schedules.schedule import LadderState, Plan
+from pencilpit.local.totals import Totals
 
 if TYPE_CHECKING:
     from pencilpit.ladder.ratings.standings import Standings
@@ -52,11 +48,8 @@ class LocalLadder:
         self.progress = Progress(entries=len(entries))
         self._plugin = plugin
         self._entries = {entry.key: entry for entry in entries}
-        self._counts: dict[str, Counts] = {}
+        self._totals = Totals({entry.key: entry.number for entry in entries})
         self._groups: dict[int, Group] = {}
-        self._tallies: dict[tuple[str, str], Tally] = {}
-        self._games = defaultdict[tuple[str, str], set[int]](set)
-        self._first_games: dict[int, int] = {}
         self._sprt = Sprt()
         self._fitted: Standings | None = None
         self._refit_at = float(_FIRST_FIT)
@@ -77,7 +70,7 @@ class LocalLadder:
             return []
         # Thinking times are left out, as they differ from run to run.
         present = [
-            EntryState(entry, Counts(self._counts.get(key, Counts()).started))
+            EntryState(entry, Counts(self._totals.counts.get(key, Counts()).started))
             for key, entry in self._entries.items()
         ]
         active = active_entries(self.ladder, present, 0, 0, 0).contenders
@@ -149,8 +142,10 @@ class LocalLadder:
     def standings(self) -> "Standings":
         from pencilpit.ladder.ratings.standings import Standings  # numpy is slow to import.
 
-        tallies = b"".join(pack(f"<{len(each)}d", *each) for each in self._tallies.values())
-        return Standings(list(self._entries.values()), self._counts, tallies, self._plugin.anchor)
+        totals = self._totals
+        return Standings(
+            list(self._entries.values()), totals.counts, totals.tallies(), self._plugin.anchor
+        )
 
     def duel_state(self) -> DuelSnapshot:
         self._settle()
@@ -161,7 +156,7 @@ class LocalLadder:
         return f"{self._id_prefix}{next(self._ids):0{_SERIAL_DIGITS}x}"
 
     def _state(self) -> LadderState:
-        tally = next(iter(self._tallies.values()), Tally(0, 0))
+        tally = self._totals.first_tally
         excused = frozenset(each.player for each in self._entries.values() if not each.entered)
         return LadderState(self.progress, self._groups, self._sprt, tally, excused)
 
@@ -189,20 +184,7 @@ class LocalLadder:
                 self._groups.pop(number, None)
             else:
                 self._groups[number] = group
-        for entry, counts in increments.counts.items():
-            self._counts[entry] = Counts(*map(add, self._counts.get(entry, Counts()), counts))
-        for tally in increments.tallies:
-            self._add_tally(tally)
-
-    def _add_tally(self, added: TallyIncrement) -> None:
-        both = added.first, added.second
-        old = self._tallies.get(both) or Tally(*(self._entries[each].number for each in both))
-        *sums, new_games, variations = map(add, old, added.sums)
-        for game in added.games:
-            new_games += distinct.add(self._games[both], game)
-        for start, game in added.starts:
-            variations += self._first_games.setdefault(start, game) != game
-        self._tallies[both] = Tally._make([*sums, new_games, variations])
+        self._totals.add(increments)
 
 
 def _serial(match_id: str) -> int:

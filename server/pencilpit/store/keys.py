@@ -185,8 +185,11 @@ class LadderKeys:
         """String: the openings of its book, if it has one."""
         self.tallies = base + "tallies"
         """String: one Tally after another, so that a million results are read in a moment."""
+        self.lineups = base + "lineups"
+        """String: the sums of every other shape of play. See ladder/ratings/lineup.py."""
         self.offsets = base + "offsets"
-        """Hash: two entries in sorted order, a space between -> where their Tally is."""
+        """Hash: two entries in sorted order, a space between -> where their Tally is. Also the
+        name of a line-up or a pattern -> where that is."""
         self.starts = base + "starts"
         """Hash, until it is finished: a start's fingerprint -> that of its first game."""
 

@@ -48,6 +48,18 @@ class Tally(NamedTuple):
     losses: float = 0
     first_payoff: float = 0
     second_payoff: float = 0
+    leading_wins: float = 0
+    """The five before, again for the matches in which the first had seat 0."""
+    leading_draws: float = 0
+    leading_losses: float = 0
+    leading_first_payoff: float = 0
+    leading_second_payoff: float = 0
+    following_wins: float = 0
+    """And for those in which it had seat 1. Results from format 1 are in neither."""
+    following_draws: float = 0
+    following_losses: float = 0
+    following_first_payoff: float = 0
+    following_second_payoff: float = 0
     weight_squared: float = 0
     won: float = 0
     lost: float = 0

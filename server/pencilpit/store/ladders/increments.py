@@ -1,8 +1,11 @@
 """A ladder's increments, as a commit."""
 
+from struct import pack
+
 from msgspec import msgpack
 
 from pencilpit.ladder.groups import Group
+from pencilpit.ladder.lineups import LineupIncrement
 from pencilpit.ladder.results import Increments, TallyIncrement
 from pencilpit.store.commit import Commit, Write, blob
 from pencilpit.store.game import GameStore
@@ -36,6 +39,7 @@ def adding(store: GameStore, ladder: str, increments: Increments) -> Commit:
         ("started", increments.started),
         ("ended", increments.ended),
         ("aborted", increments.aborted),
+        ("recounts", 0 if increments.ended else len(increments.tallies) + len(increments.lineups)),
     ):
         if number:
             writes.append(("HINCRBY", keys.progress, name, f"{number}"))
@@ -50,6 +54,7 @@ def adding(store: GameStore, ladder: str, increments: Increments) -> Commit:
             cleared.add(entry)
             writes.append(("HDEL", keys.strikes, entry))
     writes += [_tallying(keys, tally) for tally in increments.tallies]
+    writes += [_lining_up(keys, lineup) for lineup in increments.lineups]
     if increments.ended or increments.aborted:
         commit.wakes += [progress_topic(ladder), pairing_topic(ladder)]
     return commit
@@ -57,7 +62,18 @@ def adding(store: GameStore, ladder: str, increments: Increments) -> Commit:
 
 def _tallying(keys: LadderKeys, tally: TallyIncrement) -> Write:
     games = keys.games(f"{tally.first} {tally.second}")
-    # As text, since Lua would write a number back with too few digits.
-    seen = [f"{game}" for game in tally.games], [f"{n}" for pair in tally.starts for n in pair]
     where = keys.tallies, keys.offsets, keys.entries, games, keys.starts
-    return ("TALLY", *where, tally.first, tally.second, tally.sums, *seen)
+    return ("TALLY", *where, tally.first, tally.second, tally.sums, *_seen(tally))
+
+
+def _lining_up(keys: LadderKeys, lineup: LineupIncrement) -> Write:
+    name = lineup.name
+    where = keys.lineups, keys.offsets, keys.entries, keys.games(name), keys.starts
+    pattern = lineup.pattern_name, blob(lineup.pattern.record())
+    sums = blob(pack(f"<{len(lineup.sums)}d", *lineup.sums))
+    return ("LINEUP", *where, name, *pattern, lineup.entries, sums, *_seen(lineup))
+
+
+def _seen(added: TallyIncrement | LineupIncrement) -> tuple[list[str], list[str]]:
+    """As text, since Lua would write a number back with too few digits."""
+    return [f"{game}" for game in added.games], [f"{n}" for pair in added.starts for n in pair]

@@ -127,6 +127,7 @@ async def restarting_main(
             ("COPY", keys.entries, kept.entries),
             ("COPY", keys.counts, kept.counts),
             ("COPY", keys.tallies, kept.tallies),
+            ("COPY", keys.lineups, kept.lineups),
             ("COPY", keys.progress, kept.progress),
             # Its unfinished matches are aborted, by whichever server next looks at them.
             ("HSET", kept.progress, "closed", "1", "started", str(progress.ended)),
@@ -140,7 +141,7 @@ async def restarting_main(
             writes.append(("DEL", keys.versions(entry.player)))
     writes += await _forgetting_play(store, MAIN)
     writes += [
-        ("DEL", keys.entries, keys.counts, keys.tallies, keys.offsets),
+        ("DEL", keys.entries, keys.counts, keys.tallies, keys.lineups, keys.offsets),
         ("HDEL", keys.progress, "started", "ended", "aborted"),
         ("HSET", keys.progress, "entries", str(len(carried))),
         *(("HSET", keys.entries, each.key, blob(json.encode(each))) for each in carried),

@@ -43,7 +43,7 @@ local holds = {
 
 -- A write is a Redis command, or one of these.
 local composite = {
-  SUM = sum, TALLY = tally,
+  SUM = sum, TALLY = tally, LINEUP = lineup,
   NEWS = function(w)
     local extra = call('RPUSH', w[2], w[3]) - NEWS_KEPT
     if extra >= NEWS_KEPT / 4 then

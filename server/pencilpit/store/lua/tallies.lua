@@ -63,3 +63,34 @@ local function tally(w)
     redis.call('HSET', offsets_key, both, redis.call('APPEND', tallies_key, plus(nil, added)) - size)
   end
 end
+
+-- {LINEUP, keys..., then a LineupIncrement}, stored as ladder/ratings/lineup.py says. Its sums come
+-- packed, as there may be more of them than Lua can unpack at once.
+local function lineup(w)
+  local lineups_key, offsets_key, entries_key, games_key, starts_key = unpack(w, 2, 6)
+  local name, pattern_name, pattern, entries, added, games, starts = unpack(w, 7)
+  added = string.sub(added, 1, -17)
+    .. plus(nil, {count_distinct(games_key, games), count_variations(starts_key, starts)})
+
+  local offset = redis.call('HGET', offsets_key, name)
+  if offset then
+    local stored, sums = redis.call('GETRANGE', lineups_key, offset, offset + #added - 1), {}
+    for at = 1, #added, 8 do
+      local old, new = struct.unpack('<d', stored, at), (struct.unpack('<d', added, at))
+      sums[#sums + 1] = struct.pack('<d', at == 1 and math.min(old, new) or old + new)
+    end
+    redis.call('SETRANGE', lineups_key, offset, table.concat(sums))
+    return
+  end
+  local pattern_at = redis.call('HGET', offsets_key, pattern_name)
+  if not pattern_at then
+    pattern_at = redis.call('APPEND', lineups_key, pattern) - #pattern
+    redis.call('HSET', offsets_key, pattern_name, pattern_at)
+  end
+  local head = {pattern_at / 8}
+  for i, entry in ipairs(redis.call('HMGET', entries_key, unpack(entries))) do
+    head[i + 1] = cjson.decode(entry)[3]
+  end
+  local size = redis.call('APPEND', lineups_key, plus(nil, head) .. added)
+  redis.call('HSET', offsets_key, name, size - #added)
+end

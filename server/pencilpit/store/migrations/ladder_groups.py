@@ -13,7 +13,8 @@ from msgspec import msgpack
 
 from pencilpit.store.migrations.migration import Command, GameData, Migration, unit_by_unit
 
-_OLD_TALLY, _NEW_TALLY = struct.Struct("<13d"), struct.Struct("<16d")
+_OLD_TALLY, _NEW_TALLY = struct.Struct("<13d"), struct.Struct("<26d")
+_BY_SEAT = (0,) * 10
 _NEW_COUNTS_BYTES = 2 * 8
 _NO_RESULT: list[Any] = []
 
@@ -52,7 +53,10 @@ def _widened(redis: Any, ladder: str) -> Iterator[Command]:
     """Nothing is known of how the old games went, so each counts as a distinct one."""
     if tallies := redis.get(ladder + "tallies"):
         rows = _OLD_TALLY.iter_unpack(tallies)
-        widened = (_NEW_TALLY.pack(*row, sum(row[2:5]), sum(row[2:5]), 0) for row in rows)
+        widened = (
+            _NEW_TALLY.pack(*row[:7], *_BY_SEAT, *row[7:], sum(row[2:5]), sum(row[2:5]), 0)
+            for row in rows
+        )
         yield "SET", ladder + "tallies", b"".join(widened)
     for both, offset in redis.hgetall(ladder + "offsets").items():
         yield "HSET", ladder + "offsets", both, int(offset) // _OLD_TALLY.size * _NEW_TALLY.size
