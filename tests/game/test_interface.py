@@ -37,6 +37,8 @@ def test_the_methods_of_a_game_are_these():
         "sample(state, seat, rng)",
         "why_not_setup(seats)",
         "forfeit(state, seat)",
+        "seat_teams(seats)",
+        "seat_roles(seats)",
         "payoff_range(seats)",
         "draw_opening_move(state, seat, rng)",
         "imagine(view, seat, rng)",

@@ -125,9 +125,17 @@ class Game(msgspec.Struct, Generic[State, Move, View], frozen=True):
     def forfeit(self, state: State, seat: int) -> Over | State | None:
         """What follows when a seat resigns or runs out of time.
 
-        Return `Over`, or a state in which the others play on. None gives that seat -1 and
-        every other seat 1.
+        Return `Over`, or a state in which the others play on. None gives that seat and its
+        team -1, and every other seat 1.
         """
+        return None
+
+    def seat_teams(self, seats: int) -> tuple[int, ...] | None:
+        """Each seat's team, counted from 0, such as (0, 1, 0, 1). Partners are paid alike."""
+        return None
+
+    def seat_roles(self, seats: int) -> tuple[str, ...] | None:
+        """Each seat's role, such as ("setter", "guesser"), if the seats do different things."""
         return None
 
     def payoff_range(self, seats: int) -> tuple[float, float] | None:

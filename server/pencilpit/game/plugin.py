@@ -21,6 +21,8 @@ class Plugin:
         self.title = cls.title or cls.name.replace("-", " ").title()
         self.version = cls.version
         self.seats = tuple(cls.seats)
+        self.main_seats = 2 if 2 in self.seats else min(self.seats)
+        """The seats of its main ladder, and of any other that does not say."""
         self._traits = {trait for trait in TRAITS if declares(cls, trait)}
         supplies_openings = self.defines("default_opening_moves")
         self.default_opening_moves = cls.default_opening_moves if supplies_openings else 0

@@ -12,6 +12,8 @@ TRAITS = {
     "default_opening_moves": "a `ClassVar[int]` above 0, beside a `draw_opening_move`",
     "draw_opening_move": "`def draw_opening_move(self, state, seat, rng)`",
     "payoff_range": "`def payoff_range(self, seats)`",
+    "seat_roles": "`def seat_roles(self, seats)`",
+    "seat_teams": "`def seat_teams(self, seats)`",
 }
 """Each with the form that declares it."""
 

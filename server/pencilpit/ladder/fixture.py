@@ -90,6 +90,7 @@ def seat_players(
         pairing=Pairing(ladder.name, versions, fixture.group),
         opening=len(fixture.opening),
     )
+    setup = seating.arranged(setup, plugin, len(players))
     return seating.invite(setup, players, (True,) * len(players), now, now)
 
 

@@ -42,6 +42,9 @@ class Setup(Struct, frozen=True, array_like=True):
     pairing: Pairing | None = None
     opening: int = 0
     """How many of the first moves were made for the players."""
+    teams: tuple[int, ...] = ()
+    roles: tuple[str, ...] = ()
+    """As in its SeatLayout. They are kept, so that a record can be read without its plugin."""
 
 
 class Forfeit(Struct, frozen=True, array_like=True):
@@ -96,8 +99,14 @@ class Match(Struct, frozen=True, gc=False):
     def has_forfeited(self, seat: int) -> bool:
         return any(forfeit.seat == seat for forfeit in self.forfeits)
 
+    def side_of(self, seat: int) -> tuple[int, ...]:
+        """The seat and its partners."""
+        if not (teams := self.setup.teams):
+            return (seat,)
+        return tuple([each for each, team in enumerate(teams) if team == teams[seat]])
+
     def outcome(self, seat: int) -> Outcome | None:
-        """A seat wins if it alone has the highest payoff, and draws if it shares it.
+        """A seat with the highest payoff wins, unless it shares that with another side.
 
         A seat that plays alone has nobody to be behind, and loses only by a forfeit.
         """
@@ -105,4 +114,5 @@ class Match(Struct, frozen=True, gc=False):
             return None
         if payoffs[seat] < max(payoffs) or (len(payoffs) == 1 and self.forfeits):
             return "loss"
-        return "win" if payoffs.count(payoffs[seat]) == 1 else "draw"
+        level_on_own_side = [payoffs[each] for each in self.side_of(seat)].count(payoffs[seat])
+        return "win" if payoffs.count(payoffs[seat]) == level_on_own_side else "draw"

@@ -5,10 +5,17 @@ from msgspec.structs import replace
 from pencilpit.game.plugin import Plugin
 from pencilpit.match.advance import advance
 from pencilpit.match.clock import Timer
+from pencilpit.match.layout import layout_of
 from pencilpit.match.model import Match, Setup
 from pencilpit.match.moves import match_over
 from pencilpit.match.position import GameError, Position, restore_move
 from pencilpit.match.refusal import Refusal
+
+
+def arranged(setup: Setup, plugin: Plugin, seats: int) -> Setup:
+    """The setup with the game's teams and roles."""
+    _, teams, roles = layout_of(plugin, setup.options, seats)
+    return replace(setup, teams=teams, roles=roles) if teams or roles else setup
 
 
 def invite(

@@ -118,6 +118,7 @@ class Invitations:
     def _commit(self, request: _Request, now: int) -> Commit:
         store, settings, clock = self._store, self._settings, request.clock
         setup = self._setups.new(request.options, clock, now, request.creator)
+        setup = seating.arranged(setup, store.plugin, len(request.players))
         lapse = now + max(settings.invitation_seconds * 1000, clock.move_ms + clock.bank_ms)
         match = seating.invite(setup, request.players, request.joined, now, lapse)
         try:
