@@ -49,10 +49,7 @@ class Ladder(Struct, frozen=True, array_like=True):
     max_matches: int | None = None
     duel: DuelTerms | None = None
     openings: Openings = Openings()
-
-    @property
-    def seats(self) -> int:
-        return 2
+    seats: int = 2
 
 
 class Progress(Struct, frozen=True):
@@ -96,6 +93,8 @@ class Entry(Struct, frozen=True, array_like=True):
     concurrency: int
     max_matches: int | None = None
     entered: bool = True
+    roles: tuple[str, ...] | None = None
+    """Those that it plays, or None for all."""
 
     @property
     def key(self) -> str:
