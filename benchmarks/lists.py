@@ -26,7 +26,9 @@ from tests.redis_server import RedisServer
 from tests.store.records import game_store, made_up, put
 
 PAGE = 50
-ROUNDS = 7
+ROUNDS = (3, 30)
+"""The least of these many timings counts: a few for every filter, and more if the two differ."""
+ALIKE = 1.2
 TARGET = 1.5
 PLAYERS = ["ada", *(f"bot{n}" for n in range(7))]
 
@@ -83,8 +85,11 @@ async def compare(
 ) -> float:
     rows = []
     for wanted in chosen:
-        rounds = [[await cost(each, wanted) for each in (few, many)] for _ in range(ROUNDS)]
-        (small, small_page), (large, large_page) = map(min, zip(*rounds, strict=True))
+        for count in ROUNDS:
+            rounds = [[await cost(each, wanted) for each in (few, many)] for _ in range(count)]
+            (small, small_page), (large, large_page) = map(min, zip(*rounds, strict=True))
+            if small_page != large_page or max(large / small, small / large) < ALIKE:
+                break
         if small_page == large_page:
             rows.append((large / small, small, large, wanted))
     ratio, small, large, worst = max(rows, key=lambda row: row[0])
