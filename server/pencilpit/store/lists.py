@@ -20,12 +20,12 @@ async def find(
     return page, match_ids[limit - 1] if len(match_ids) > limit else None
 
 
-async def count(store: GameStore, key: str) -> int:
+async def _count(store: GameStore, key: str) -> int:
     return int(await store.connection.call("ZCARD", key))
 
 
 async def count_live(store: GameStore) -> int:
-    return await count(store, store.keys.live)
+    return await _count(store, store.keys.live)
 
 
 async def trim(store: GameStore, keep_casual: int, keep_ladder: int) -> None:
@@ -38,7 +38,7 @@ async def trim(store: GameStore, keep_casual: int, keep_ladder: int) -> None:
 
 async def _trim_some(store: GameStore, key: str, keep: int) -> bool:
     """Drop some of a list's oldest matches, if it has more than `keep`. True if it had."""
-    extra = await count(store, key) - keep
+    extra = await _count(store, key) - keep
     if extra <= 0:
         return False
     # Counted from the newest, so that two processes trimming at once never drop too many.
