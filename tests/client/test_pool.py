@@ -97,6 +97,30 @@ def test_a_hang_in_native_code_takes_no_match_until_its_process_is_replaced(tabl
     asyncio.run(run())
 
 
+def test_a_turn_that_expires_in_the_queue_does_not_cost_the_one_before_it(table, tmp_path):
+    source = f"""\
+        import os, time
+        def play(match):
+            print("thinking")
+            while not os.path.exists({str(tmp_path / "go")!r}):
+                time.sleep(0.01)
+            return 1
+        """
+
+    async def run():
+        async with table(source) as at:
+            at.pool.take([turn("long", 1000)])
+            await at.until(lambda: at.printed)
+            at.pool.take([turn("queued", 0.01)])
+            at.pool.forget(["queued"])
+            await at.until(lambda: "queued" in at.decisions)
+            (tmp_path / "go").touch()
+            await at.until(lambda: "long" in at.decisions)
+            assert (at.decisions["queued"].fault, at.printed) == (None, ["thinking"])
+
+    asyncio.run(run())
+
+
 def test_an_async_bot_is_given_many_matches_only_while_it_awaits(table):
     source = """\
         import asyncio, time

@@ -56,7 +56,7 @@ class WorkerInput(Struct, omit_defaults=True):
     interrupt: list[str] = []
     """Forgotten matches whose thinking is in the way of others."""
     stuck: str | None = None
-    """A forgotten match that is still thought about. The worker says where, and exits."""
+    """A forgotten match that is still unanswered. A worker stuck in it says where, and exits."""
 
 
 Deliver: TypeAlias = Callable[[list[Decision]], None]

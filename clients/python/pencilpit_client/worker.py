@@ -119,6 +119,7 @@ class Worker:
 
     def _end_if_stuck(self, match: str) -> None:
         if match not in self._bot.thinking:
+            self._write([Decision(match)])  # It has only been waiting behind another turn.
             return
         frame = sys._current_frames()[threading.main_thread().ident or 0]
         where = "".join(authors_frames(traceback.extract_stack(frame)).format())
