@@ -84,3 +84,18 @@ def test_samples_differ_from_each_other_and_repeat_from_run_to_run():
     draws = [[get(f"{MATCH}/legal-moves?sample=5", "a's") for _ in range(2)] for get in runs]
     assert draws[0] == draws[1]
     assert draws[0][0] != draws[0][1]
+
+
+def test_a_program_hears_of_endings_and_goes_without_legal_moves_on_request(author):
+    program = author.write("""\
+        import json, sys
+        print('{"pencilpit": {"endings": true, "legal_moves": false}}', flush=True)
+        for match in map(json.loads, sys.stdin):
+            assert match["legal_moves"] is None
+            if match["result"]:
+                print("ended", match["id"], file=sys.stderr, flush=True)
+            else:
+                print('{"type": "take", "count": 1}', flush=True)
+        """)
+    job = author.run(f"pencilpit arena {program} house-random -g nim -n 8")
+    assert len({line for line in job.stderr.splitlines() if line.startswith("ended")}) == 8

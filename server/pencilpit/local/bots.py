@@ -8,6 +8,8 @@ from pencilpit.local.live_match import LiveMatch
 from pencilpit_client.child import Child, Steps
 from pencilpit_client.errors import BotError
 from pencilpit_client.protocol import ProgramProtocol, Reply
+from pencilpit_client.source import Source
+from pencilpit_client.versions import program_version
 
 _MATCHES_FOR_A_PROGRAM = 3
 """Enough for two programs and the referee all to have work."""
@@ -84,11 +86,11 @@ class PipedBot(LaneBot):
 class ProgramBot(PipedBot):
     """It gets one line at a time, and its clock starts as that line is sent."""
 
-    def __init__(self, protocol: ProgramProtocol, version: str, options: bytes) -> None:
+    def __init__(self, protocol: ProgramProtocol, source: Source, options: bytes) -> None:
         super().__init__(protocol.child)
         self.reads_lines = protocol.view_type is None
         self._protocol = protocol
-        self._version = version
+        self._source = source
         self._options = options
         self._queue: deque[LiveMatch | bytes] = deque()
         """Turns, and matches that are over."""
@@ -114,11 +116,12 @@ class ProgramBot(PipedBot):
     def _serve(self) -> Steps[None]:
         protocol, queue = self._protocol, self._queue
         try:
+            version = program_version(self._source)
             yield from protocol.start(self._options)
         except BotError as error:
             self.failure = str(error)
             return
-        self.version = self._version
+        self.version = version
         while True:
             self.wants_legal = protocol.wants_legal
             while not queue:

@@ -170,6 +170,7 @@ class Lane:
             wake_at = self._report_at = math.inf
         for bot in self._piped:
             if bot.wake_at <= now:
+                bot.child.receive(self._looked_at)
                 bot.resume()
                 if live is None or live.reply is not None:
                     return  # What is waited for may have come.

@@ -26,10 +26,18 @@ _LONGEST_LINE = 1 << 16
 
 
 class Lanes:
-    """Enter it before any thread has started. `on_output` gets what bots print, in whole lines."""
+    """Enter it before any thread has started. `on_output` gets what bots print, in whole lines.
 
-    def __init__(self, setup: LaneSetup, count: int, on_output: Callable[[str], object]) -> None:
-        self.count = count
+    A spare lane starts its bots only when it is woken, and is used only if they load as before.
+    """
+
+    def __init__(
+        self, setup: LaneSetup, count: int, spares: int, on_output: Callable[[str], object]
+    ) -> None:
+        self._counts = count, spares
+        self._in_use: list[Link[Loads | Played]] = []
+        self._asleep: list[Link[Loads | Played]] = []
+        self._versions: dict[str, str] = {}
         self._setup = setup
         self._on_output = on_output
         self._links: list[Link[Loads | Played]] = []
@@ -41,14 +49,16 @@ class Lanes:
         pipes = {player: os.pipe() for player in self._setup.sources}
         self._unfinished = {reading: b"" for reading, _ in pipes.values()}
         logs = {player: writing for player, (_, writing) in pipes.items()}
-        for _ in range(self.count):
+        count, spares = self._counts
+        for number in range(count + spares):
             own, theirs = socket.socketpair()
             self._links.append(Link(own, Loads | Played))
             if (pid := os.fork()) == 0:
-                self._be_a_lane(Link(theirs, Order), logs)
+                self._be_a_lane(Link(theirs, Order), logs, is_spare=number >= count)
             self._pids.append(pid)
             theirs.close()
             own.setblocking(False)
+        self._in_use, self._asleep = self._links[:count], self._links[count:]
         self._selector = selectors.DefaultSelector()
         for link in self._links:
             self._selector.register(link.socket, selectors.EVENT_READ, link)
@@ -81,8 +91,16 @@ class Lanes:
             for pipe in list(self._unfinished):
                 self._end_output(pipe)
 
+    @property
+    def count(self) -> int:
+        return len(self._in_use)
+
     def send(self, lane: int, order: Order) -> None:
-        self._links[lane].put(order)
+        self._in_use[lane].put(order)
+
+    def wake_spares(self) -> None:
+        while self._asleep:
+            self._asleep.pop().put(Order())
 
     def receive(self, seconds: float) -> list[Loads | Played]:
         """Send what is due, and wait that long at most for reports."""
@@ -91,9 +109,19 @@ class Lanes:
                 link.flush()
             if any(link.unsent for link in self._links):
                 seconds = min(seconds, 0.001)
-            return [report for link in self._select(seconds) for report in link.receive()]
+            return [report for link in self._select(seconds) for report in self._reports(link)]
         except EOFError:
             raise PencilpitError("A process of the referee has died") from None
+
+    def _reports(self, link: Link[Loads | Played]) -> list[Loads | Played]:
+        reports = link.receive()
+        if reports and isinstance(loads := reports[0], Loads):
+            if link not in self._in_use:
+                if loads.versions == self._versions:
+                    self._in_use.append(link)
+                return []
+            self._versions = loads.versions
+        return reports
 
     def _select(self, seconds: float) -> list[Link[Loads | Played]]:
         links = []
@@ -117,7 +145,7 @@ class Lanes:
         if rest := self._unfinished.pop(pipe):
             self._on_output(rest.decode(errors="replace"))
 
-    def _be_a_lane(self, link: Link[Order], logs: Mapping[str, int]) -> NoReturn:
+    def _be_a_lane(self, link: Link[Order], logs: Mapping[str, int], is_spare: bool) -> NoReturn:
         try:
             os.setsid()  # Ctrl-C is for the referee to act on.
             for each in self._links:
@@ -125,6 +153,8 @@ class Lanes:
             for pipe in self._unfinished:
                 os.close(pipe)
             os.dup2(2, 1)  # What a plugin prints is no part of the result.
+            while is_spare and not link.receive():
+                pass
             adopt_orphans()
             gc.freeze()
             lane = Lane(self._setup, link, logs)
@@ -134,6 +164,8 @@ class Lanes:
             finally:
                 lane.close()
                 kill_orphans()
+        except EOFError:
+            pass
         except BaseException:
             traceback.print_exc()
         finally:

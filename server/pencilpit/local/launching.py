@@ -8,7 +8,6 @@ from pencilpit.local.messages import LaneSetup
 from pencilpit.local.python_bot import PythonBot
 from pencilpit_client.child import Child
 from pencilpit_client.protocol import find_protocol
-from pencilpit_client.versions import program_version
 
 
 def make_bot(player: str, setup: LaneSetup, url: str, token: str, log: int) -> LaneBot:
@@ -19,7 +18,7 @@ def make_bot(player: str, setup: LaneSetup, url: str, token: str, log: int) -> L
     source, ladder = setup.sources[player], setup.ladder
     if source is not None and source.command:
         protocol = find_protocol(source.protocol)(Child(source.command, env, log))
-        return ProgramBot(protocol, program_version(source), ladder.options)
+        return ProgramBot(protocol, source, ladder.options)
     seed = str(setup.bot_seeds[player])
     if source is not None:
         arguments = ["pencilpit_client.local_worker", seed, source.given]

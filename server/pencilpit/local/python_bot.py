@@ -131,7 +131,7 @@ class PythonBot(PipedBot):
         lines = self.child.lines
         while lines:
             answer = _read_answer(lines.popleft())
-            decision, self._since = answer.decision, self.child.heard_at
+            decision, self._since = answer.decision, monotonic()
             if (live := self._sent.pop(decision.match, None)) is not None:
                 move = bytes(decision.move) if decision.made else None
                 live.reply = Reply(move, answer.seconds, decision.note, decision.fault)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from pencilpit.ladder.fixture import Fixture
+from pencilpit.ladder.model import Counts, allowance
 from pencilpit.local.ladder import LocalLadder
 from pencilpit.local.lane import OPEN_BATCHES
 from pencilpit.local.lanes import Lanes
@@ -23,6 +24,10 @@ _STRIDE_SHARE = 16
 """The ladder is next asked after this share of the matches so far, and within a batch. A duel
 is asked after every group, since any may end it."""
 _GLANCE_SECONDS = 0.1
+_MOVES_TO_JUDGE = 5000
+_INSTANT_MS = 0.5
+"""With bots this quick over so many moves, it is the lane that they wait for."""
+_MATCHES_WORTH_A_LANE = 200
 
 
 class Observer(Protocol):
@@ -60,6 +65,8 @@ class LocalReferee:
         """The matches so far of the group that is next to count."""
         self._faults: Counter[str] = Counter()
         """By entry, how many matches running it has failed in."""
+        self.moves = 0
+        self._move_ms = 0
         self._sent = 0
         self._ask_at = 0
 
@@ -77,6 +84,8 @@ class LocalReferee:
                 if self._ladder.is_decided:
                     break
                 self._send_batches()
+            if self._is_held_up_by_lanes():
+                self._lanes.wake_spares()
             yield
 
     def stop(self) -> None:
@@ -86,6 +95,11 @@ class LocalReferee:
         unfinished = [*self._uncounted, *(fixture for fixture, _ in self._group)]
         self._ladder.cancel({fixture.group for fixture in unfinished})
         self._ladder.abort()
+
+    def _is_held_up_by_lanes(self) -> bool:
+        left = allowance(self._ladder.ladder.max_matches, self._ladder.progress.ended)
+        is_instant = self.moves >= _MOVES_TO_JUDGE and self._move_ms < self.moves * _INSTANT_MS
+        return is_instant and left >= _MATCHES_WORTH_A_LANE
 
     def _take_fixtures(self) -> None:
         fixtures, ended = self._ladder.next(), self._ladder.progress.ended
@@ -109,6 +123,9 @@ class LocalReferee:
     def _take_result(self, fixture: Fixture) -> None:
         played = self._arrived.pop(fixture.id)
         self._batches[0].discard(fixture.id)
+        for conduct in map(Counts._make, played.result.conduct):
+            self.moves += int(conduct.moves)
+            self._move_ms += int(conduct.move_ms)
         self._observer.played(fixture, played)
         self._group.append((fixture, played))
         if self._uncounted and self._uncounted[0].group == fixture.group:

@@ -1,7 +1,7 @@
 """Reads `--openings FILE`: a book, saved records, or a folder of either.
 
 A file is a series of JSON values, laid out in any way. Each is an opening, which is a list of moves
-or a record, or else a list of openings. Lines that start with `#` are comments.
+or a record, or else a list of openings. Lines that start with `#` or `//` are comments.
 """
 
 import json
@@ -13,7 +13,7 @@ from typing import Any
 from pencilpit_client.errors import PencilpitError
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
-_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]|#.*)*")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]|(?:#|//|```).*)*")
 _MOVES_OF_A_RECORD = 4
 """What is taken from a record whose match had the standard start, unless that is over half."""
 _FORM = 'each line should be a list of moves as JSON, like [{"type": ...}, {"type": ...}]'

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from importlib import import_module
@@ -64,7 +64,7 @@ class _LocalContest:
         self._plugin = plugin = find_plugin(terms.game)
         self._lineup = lineup = line_up(bots, plugin.bots)
         self._players = players = [each.name for each in lineup]
-        self._lanes = count_lanes(lineup, plugin.name, matches, terms)
+        self._lanes, self._spares = count_lanes(lineup, plugin.name, matches, terms)
         self._batch = batch_size(self._lanes, terms.concurrency)
         self._ahead = fixtures_ahead(self._batch)
         duel = DuelTerms(margin, terms.concurrency or self._ahead, terms.seed) if margin else None
@@ -87,16 +87,18 @@ class _LocalContest:
         self._require_two_bots()
 
     def play(self) -> ContestOutcome:
-        with Lanes(self._lane_setup(), self._lanes, relay) as lanes:
+        lanes = Lanes(self._lane_setup(), self._lanes, self._spares, relay)
+        with ExitStack() as until_the_end, lanes:
             local = self._open_ladder(self._load(lanes))
             referee, began = LocalReferee(local, lanes, self._batch, self._report), monotonic()
-            with _catching_interrupts() as interrupted, rule_time_limit():
+            interrupted = until_the_end.enter_context(_catching_interrupts())
+            with rule_time_limit():
                 try:
                     self._watch(referee, local, interrupted)
                 finally:
                     referee.stop()
             seconds = monotonic() - began
-        return self._outcome(local, seconds, interrupted.is_set())
+        return self._outcome(local, referee.moves, seconds, interrupted.is_set())
 
     def _lane_setup(self) -> LaneSetup:
         terms = self._terms
@@ -174,7 +176,9 @@ class _LocalContest:
             return None
         return _as_a_client_reads(show_duel(self._plugin.name, local.duel_state()), Duel)
 
-    def _outcome(self, local: LocalLadder, seconds: float, interrupted: bool) -> ContestOutcome:
+    def _outcome(
+        self, local: LocalLadder, moves: int, seconds: float, interrupted: bool
+    ) -> ContestOutcome:
         rows = [row for row in local.standings().rows if row.entry.version]
         shown = [show_standing(row, ()) for row in rows]
         self._report.finish(standings := _as_a_client_reads(shown, list[Standing]))
@@ -184,7 +188,7 @@ class _LocalContest:
             local.progress.ended,
             local.progress.aborted,
             seconds,
-            moves=self._report.moves,
+            moves=moves,
             duel=self._duel(local),
             labels=labels({each.name: each.source for each in self._lineup if each.source}),
             withdrawn=self._report.reasons,

@@ -9,12 +9,9 @@ import msgspec
 from pencilpit.cli.output.terminal import counted, note
 from pencilpit.cli.playing.faults import FaultLog, keep_fault
 from pencilpit.ladder.fixture import Fixture
-from pencilpit.ladder.model import Counts
 from pencilpit.local.messages import Played, SeatFault
 from pencilpit_client.runner import Fault
 from pencilpit_client.shapes import Record, Standing
-
-_MOVES = Counts._fields.index("moves")
 
 
 class LocalReport:
@@ -23,7 +20,6 @@ class LocalReport:
     def __init__(
         self, given: Mapping[str, str], seeds: Mapping[str, int], folder: Path | None
     ) -> None:
-        self.moves = 0
         self.reasons: dict[str, str] = {}
         """Why each player that was withdrawn was."""
         self._given = given
@@ -33,8 +29,6 @@ class LocalReport:
         self._save_failure: str | None = None
 
     def played(self, fixture: Fixture, played: Played) -> None:
-        for conduct in played.result.conduct:
-            self.moves += conduct[_MOVES]
         if self._folder is not None and played.record is not None:
             self._save(self._folder / f"{fixture.id}.json", played.record)
         for fault in played.faults:

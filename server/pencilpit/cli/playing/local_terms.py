@@ -52,15 +52,20 @@ def make_ladder(
     return ladder, book
 
 
-def count_lanes(lineup: list[Contestant], game: str, matches: int, terms: Terms) -> int:
-    """Raises for a protocol that is misspelt, or is not this game's.
+def count_lanes(lineup: list[Contestant], game: str, matches: int, terms: Terms) -> tuple[int, int]:
+    """How many lanes to start with, and how many spare ones. Raises for a wrong protocol.
 
-    A bot may count on being one process, unless it is told otherwise by `--jobs`. But an engine
-    holds one match at a time, so that with one process of each all cores but one would be idle.
+    Without `--jobs` a bot is one process, since it may need a whole machine. But an engine holds
+    one match at a time, so it gets one a core. So do programs that prove to answer at once.
     """
-    protocols = [find_protocol(each.source.protocol, game) for each in lineup if each.source]
-    lanes = terms.jobs
-    if protocols and all(each.holds_one_match for each in protocols) and not terms.chose_jobs:
-        cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-        lanes = min(len(cores) or os.cpu_count() or 1, _MOST_DEFAULT_LANES)
-    return min(lanes, matches, terms.concurrency or lanes)
+    sources = [each.source for each in lineup if each.source]
+    protocols = [find_protocol(source.protocol, game) for source in sources]
+    most = min(matches, terms.concurrency or matches)
+    if terms.chose_jobs or not sources or not all(source.command for source in sources):
+        return min(terms.jobs, most), 0
+    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+    cores = min(len(allowed) or os.cpu_count() or 1, _MOST_DEFAULT_LANES, most)
+    if all(protocol.holds_one_match for protocol in protocols):
+        return cores, 0
+    # When a spare lane joins depends on timing, and what a program remembers on its lane.
+    return 1, cores - 1 if terms.seed is None and terms.concurrency is None else 0
