@@ -16,7 +16,8 @@ from tests.servers import eventually
 GAME = "looping"
 """The plugin in tests/faults/looping.py. It loops only where a match's options say."""
 
-_METHODS = ("play", "status", "view", "legal")
+_COUNTS = {"play": 0, "status": 1, "view": 1, "legal": 1}
+"""The count with which the first move leads to each method being called."""
 _GIVE_UP_SECONDS = 30
 _CONNECTIONS = 1000
 _POLLED_MATCHES = 10
@@ -36,8 +37,9 @@ def loop_a_rule_past_stopping(rig, rng):
 
 def _loop(rig, rng, how, *, restarts):
     """The move that sets it off goes to one server, or to both, and is repeated until answered."""
-    method = rng.choice(_METHODS)
-    table = Table(*rig.neighbours, GAME, options={"method": method, "how": how, "at": 1})
+    method = rng.choice(list(_COUNTS))
+    options = {"method": method, "how": how, "at": _COUNTS[method]}
+    table = Table(*rig.neighbours, GAME, options=options)
 
     def reason_given_by(server):
         mover, waiter = (server.client(token=seat.token) for seat in table.seats)
