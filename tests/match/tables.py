@@ -16,6 +16,7 @@ def invited(plugin, players, joined, move_ms=1000, bank_ms=0, seed=bytes(16), op
     game = plugin.options.read(options or {})
     clock, made = Clock(move_ms, bank_ms), datetime(2026, 1, 1, tzinfo=UTC)
     setup = Setup("m", plugin.version, encode_sorted(game), clock, seed, made)
+    setup = seating.arranged(setup, plugin, len(players))
     return seating.invite(setup, players, joined, now=0, lapse=5000)
 
 

@@ -64,6 +64,13 @@ class Auction(Game[Sale, Bid, Seen], frozen=True):
         own = None if seat is None else state.bids[seat]
         return Seen(state.lots, state.purses, state.points, own)
 
+    def disguise(self, state: Sale, seat: int, rng: Random) -> Sale:
+        bids = tuple(
+            bid if bid is None or each == seat else rng.randint(0, state.purses[each])
+            for each, bid in enumerate(state.bids)
+        )
+        return replace(state, bids=bids)
+
     def bots(self):
         return {"thrifty": _thrifty}
 

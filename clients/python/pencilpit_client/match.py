@@ -41,6 +41,8 @@ class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
     ladder: str | None = None
     versions: list[str | None] | None = None
     pair: int | None = None
+    teams: list[int] | None = None
+    roles: list[str] | None = None
     board: list[dict[str, Any]] | None = None
 
     @cached_property
@@ -66,6 +68,11 @@ class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
         return max(0.0, self.clock.left_ms[self.seat] / 1000 - (now - received))
 
     @property
+    def role(self) -> str | None:
+        """This seat's, in a game that names roles."""
+        return self.roles[self.seat] if self.roles and self.seat is not None else None
+
+    @property
     def outcome(self) -> Literal["win", "draw", "loss"] | None:
         """How it ended for this seat. None until then, if aborted, and for a spectator."""
         if self.seat is None or self.result is None or (payoffs := self.result.payoffs) is None:
@@ -74,7 +81,9 @@ class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
             return "loss"
         if payoffs[self.seat] < (best := max(payoffs)):
             return "loss"
-        return "win" if payoffs.count(best) == 1 else "draw"
+        teams = self.teams or range(len(payoffs))
+        leading = {team for team, payoff in zip(teams, payoffs, strict=True) if payoff == best}
+        return "win" if len(leading) == 1 else "draw"
 
     def _attach(self, fetch: Callable[[Self], Sequence[Any]], received: float) -> Self:
         # Kept out of the fields, so that a Match encodes and compares as the API's own.

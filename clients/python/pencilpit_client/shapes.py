@@ -43,11 +43,18 @@ class GameSummary(Struct):
     bots: list[str]
 
 
+class Layout(Struct, omit_defaults=True):
+    seats: int
+    teams: list[int] | None = None
+    roles: list[str] | None = None
+
+
 class Game(GameSummary):
     rules: str
     schemas: dict[str, Any]
     files: list[str] = []
     default_opening_moves: int = 0
+    layouts: list[Layout] = []
 
 
 class Clock(Struct):
@@ -96,6 +103,8 @@ class Record(Struct):
     ladder: str | None = None
     versions: list[str | None] | None = None
     pair: int | None = None
+    teams: list[int] | None = None
+    roles: list[str] | None = None
 
 
 class Ladder(Struct):

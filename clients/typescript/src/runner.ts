@@ -197,7 +197,7 @@ export class Runner {
     }
     this.#forget(match.id);
     this.#tally.matches++;
-    this.#tally[outcome(match.result, match.seat)]++;
+    this.#tally[outcome(match.result, match)]++;
     if (match.result.reason === "rules") this.#faultsInARow = 0;
     this.options.onEnd?.(match);
   }
@@ -248,13 +248,15 @@ export class Runner {
   }
 }
 
-function outcome({ payoffs, forfeits }: NonNullable<Match["result"]>, seat: number | null) {
+function outcome({ payoffs, forfeits }: NonNullable<Match["result"]>, { seat, teams }: Match) {
   if (payoffs === null || seat === null) return "aborted";
   // A seat that plays alone has nobody to be behind, and loses only by a forfeit.
   if (payoffs.length === 1 && forfeits.length > 0) return "losses";
   const best = Math.max(...payoffs);
   if (payoffs[seat] !== best) return "losses";
-  return payoffs.indexOf(best) === payoffs.lastIndexOf(best) ? "wins" : "draws";
+  const side = (each: number) => teams?.[each] ?? each;
+  const isLevel = payoffs.some((payoff, each) => payoff === best && side(each) !== side(seat));
+  return isLevel ? "draws" : "wins";
 }
 
 function logFault(fault: unknown, match: Turn): void {

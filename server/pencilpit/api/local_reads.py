@@ -31,6 +31,7 @@ from pencilpit.game.schemas import standalone_schemas
 from pencilpit.match.model import Match, Status
 from pencilpit.match.position import GameError, draw_board, read_file
 from pencilpit.match.refusal import Refusal
+from pencilpit_client.protocol import Question
 
 _GAME = "/v1/games/([^/]+)"
 _MATCH = _GAME + "/matches/([^/]+)"
@@ -53,6 +54,8 @@ _legal_query = query_reader(LegalQuery)
 
 
 class HeldMatch(Protocol):
+    question: Question
+
     @property
     def match(self) -> Match:
         """As it is now."""
@@ -116,6 +119,7 @@ class LocalReads:
             "schemas": standalone_schemas(plugin),
             "files": list(plugin.files),
             "default_opening_moves": plugin.default_opening_moves,
+            "layouts": rendering.layouts(plugin),
         }
 
     def _file(self, caller: str | None, query: bytes, game: str, name: str) -> bytes:
@@ -153,7 +157,7 @@ class LocalReads:
                 self._samples.pop(turn, None)
         self._samples[turn := (id_, match.step, player)] += 1
         rng = Random(match.setup.seed + f"{match.step} {player} {self._samples[turn]}".encode())
-        return legal_moves(match, match.require_seat(player), _legal_query(query), rng)
+        return legal_moves(match, self._seat(match, player), _legal_query(query), rng)
 
     def _moves(self, caller: str | None, query: bytes, game: str, id_: str) -> object:
         match = self._find_match(game, id_)
@@ -166,6 +170,11 @@ class LocalReads:
             why = "shares its deal with another" if match.ending else "is not over"
             raise Refusal("match_not_over", f"Match {id_} {why}, and this would show its secrets")
         return rendering.record(self._plugin, match)
+
+    def _seat(self, match: Match, player: str) -> int:
+        """Of a house bot's seats, the one that is being asked."""
+        asked = self._matches[match.setup.id].question.seat
+        return asked if match.players[asked] == player else match.require_seat(player)
 
     def _shown(self, match: Match, caller: str | None, legal: bool) -> wire.Match:
         return rendering.seen_from(self._plugin, match, match.seat_of(caller), 0, legal)

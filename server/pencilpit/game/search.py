@@ -15,6 +15,7 @@ from typing import Any
 from msgspec.json import encode
 
 from pencilpit.game.interface import AnyGame, Over, Turn
+from pencilpit.game.sides import opponents
 from pencilpit.game.tactics import first_safe, winning_move
 
 _WIDEST = 400
@@ -152,15 +153,16 @@ class _Tree:
         self, path: dict[_Node, _Edge], played: list[tuple[int, Any]], status: Turn | Over
     ) -> None:
         for depth, (node, edge) in enumerate(path.items()):
-            gain = _lead(status, node.seat) * _DISCOUNT ** (len(played) - depth)
+            gain = _lead(self._game, status, node.seat) * _DISCOUNT ** (len(played) - depth)
             self._scale = max(self._scale, abs(gain))
             later = {encode(move) for seat, move in played[depth:] if seat == node.seat}
             node.learn(edge, later, gain)
 
 
-def _lead(status: Turn | Over, seat: int) -> float:
-    """How far a seat's payoff is above the mean of the others'."""
+def _lead(game: AnyGame, status: Turn | Over, seat: int) -> float:
+    """How far a seat's payoff is above the mean of its opponents'."""
     if isinstance(status, Turn):
         return 0.0
-    own, others = status.payoffs[seat], len(status.payoffs) - 1
-    return own - (sum(status.payoffs) - own) / others if others else own
+    payoffs = status.payoffs
+    theirs = [payoffs[each] for each in opponents(game, len(payoffs), seat)]
+    return payoffs[seat] - sum(theirs) / len(theirs) if theirs else payoffs[seat]

@@ -10,6 +10,7 @@ from random import Random
 from typing import Any, NoReturn
 
 from pencilpit.game.interface import AnyGame, Over
+from pencilpit.game.sides import opponents
 
 _MOST_REPLIES = 1000
 
@@ -51,12 +52,14 @@ def first_safe(game: AnyGame, view: Any, seat: int, moves: Sequence[Any]) -> Any
     return moves[0]
 
 
-def _wins(game: AnyGame, state: Any, seat: int, move: Any) -> bool:
+def _wins(game: AnyGame, state: Any, seat: int, move: Any, against: int | None = None) -> bool:
     status = game.status(game.play(state, seat, move, _NO_CHANCE))
     if not isinstance(status, Over):
         return False
-    others = [payoff for other, payoff in enumerate(status.payoffs) if other != seat]
-    return bool(others) and status.payoffs[seat] > max(others)
+    payoffs, others = status.payoffs, opponents(game, len(status.payoffs), seat)
+    if not others or against not in (None, *others):
+        return False
+    return payoffs[seat] > max(payoffs[each] for each in others)
 
 
 def _loses(game: AnyGame, state: Any, seat: int, threats: list[Any]) -> bool:
@@ -68,12 +71,12 @@ def _loses(game: AnyGame, state: Any, seat: int, threats: list[Any]) -> bool:
         return False
     rival = status.seats[0]
     if any(
-        game.why_not(state, rival, reply) is None and _wins(game, state, rival, reply)
+        game.why_not(state, rival, reply) is None and _wins(game, state, rival, reply, seat)
         for reply in threats
     ):
         return True
     for reply in islice(game.legal(state, rival) or (), _MOST_REPLIES):
-        if _wins(game, state, rival, reply):
+        if _wins(game, state, rival, reply, seat):
             threats.append(reply)
             return True
     return False

@@ -57,7 +57,7 @@ class HouseBot:
 
     def _think(self, match: Match, spare: float) -> Any:
         assert match.seat is not None
-        game, strategy = self._setup(msgspec.json.encode(match.options))
+        game, strategy = self._setup(msgspec.json.encode(match.options), match.seat)
         view = msgspec.convert(match.view, self._plugin.view_type, str_keys=True)
         if strategy is not None:
             return strategy(view, match.seat, self._rng)
@@ -66,7 +66,8 @@ class HouseBot:
         seconds = min(_SEARCH_SECONDS, spare * _SHARE_OF_TIME_LEFT)
         return search(game, view, match.seat, self._rng, seconds=seconds)
 
-    def _set_up(self, options: bytes) -> tuple[AnyGame, Strategy[Any, Any] | None]:
+    def _set_up(self, options: bytes, seat: int) -> tuple[AnyGame, Strategy[Any, Any] | None]:
+        """Once for each seat, so that seats share nothing that a strategy may keep."""
         game = self._plugin.decode_options(options)
         if self._name == "house-search":
             return game, game.bots().get("search")

@@ -160,8 +160,8 @@ class LiveMatch:
             note = reply.note and reply.note[:LONGEST_NOTE]
             try:
                 move, normal = read_move(self._plugin, _decode(reply.move), "$")
-                attempt = Attempt(match.players[seat] or "", timer.moves, move, normal, None, note)
-                self._match = attempt.apply(match, now)
+                player, turn = match.players[seat] or "", match.turn_of(seat)
+                self._match = Attempt(player, turn, move, normal, None, note).apply(match, now)
                 return
             except (Refusal, msgspec.DecodeError, RecursionError) as refusal:
                 self.bots[seat].refused()

@@ -89,15 +89,50 @@ class Match(Struct, frozen=True, gc=False):
     """None unless playing, and None then too if the installed game cannot read the state."""
 
     def seat_of(self, player: str | None) -> int | None:
-        return self.players.index(player) if player and player in self.players else None
+        """A house bot may have several seats. It is in one at a time: the one that has been to
+        move for longest, or else its first.
+        """
+        players = self.players
+        if not player or not (count := players.count(player)):
+            return None
+        if count > 1 and (due := [seat for seat in self.to_move if players[seat] == player]):
+            return min(due, key=lambda seat: self.timers[seat].since or 0)
+        return players.index(player)
 
     def require_seat(self, player: str) -> int:
-        if player not in self.players:
+        if (seat := self.seat_of(player)) is None:
             raise Refusal("not_a_player", f"{player} has no seat in match {self.setup.id}")
-        return self.players.index(player)
+        return seat
+
+    def turn_of(self, seat: int) -> int:
+        """The `turn` that the seat's next move must name.
+
+        For a player with several seats it also tells the seat, so that a move which is late or
+        repeated can never land in another.
+        """
+        players, moves = self.players, self.timers[seat].moves
+        return moves if players.count(players[seat]) == 1 else moves * len(players) + seat
+
+    def locate_turn(self, player: str, turn: int) -> tuple[int, int]:
+        """The seat that a player's `turn` is of, and how many of its moves come before it."""
+        players = self.players
+        if (count := players.count(player)) == 1:
+            return players.index(player), turn
+        moves, seat = divmod(turn, len(players))
+        if not count or players[seat] != player:
+            current = self.turn_of(self.require_seat(player))
+            raise Refusal("not_your_turn", f"Your turn is {current}, not {turn}")
+        return seat, moves
 
     def has_forfeited(self, seat: int) -> bool:
         return any(forfeit.seat == seat for forfeit in self.forfeits)
+
+    @property
+    def outlives_no_shows(self) -> bool:
+        """Whether its no-shows forfeit like any late seat. If not, one aborts the match."""
+        absent = sum(each.reason == "no_show" for each in self.forfeits)
+        seats = len(self.players)
+        return self.setup.pairing is not None and seats > 2 and absent < seats
 
     def side_of(self, seat: int) -> tuple[int, ...]:
         """The seat and its partners."""

@@ -32,14 +32,14 @@ class Attempt(Struct, frozen=True, gc=False):
 
     def apply(self, match: Match, now: int) -> Match:
         """The match after the move, which is the same match if the move is a repeat."""
-        seat = match.require_seat(self.player)
+        seat, turn = match.locate_turn(self.player, self.turn)
         timer = match.timers[seat]
-        if self.turn < timer.moves:
-            self._require_repeat(match, seat)
+        if turn < timer.moves:
+            self._require_repeat(match, seat, turn)
             return match
         if match.ending is not None:
             raise match_over(match)
-        if match.position is None or seat not in match.to_move or self.turn > timer.moves:
+        if match.position is None or seat not in match.to_move or turn > timer.moves:
             raise Refusal("not_your_turn", self._why_not_now(match, seat))
         if self.step is not None and self.step != match.step:
             detail = f"The match is at step {match.step}, not {self.step}; read it again"
@@ -54,13 +54,14 @@ class Attempt(Struct, frozen=True, gc=False):
         log = match.log.plus(seat, ms, self.normal, self.note)
         return advance(match, position, timers, now, step, log)
 
-    def _require_repeat(self, match: Match, seat: int) -> None:
+    def _require_repeat(self, match: Match, seat: int, turn: int) -> None:
         played_on = match.log.read()[match.setup.opening :]
         own = [logged.move for logged in played_on if logged.seat == seat]
-        if (played := bytes(own[self.turn])) != self.normal:
+        if (played := bytes(own[turn])) != self.normal:
             raise Refusal(
                 "turn_already_played",
-                f"You played {played.decode()} on turn {self.turn}; your next turn is {len(own)}",
+                f"You played {played.decode()} on turn {self.turn}; "
+                f"your next turn is {match.turn_of(seat)}",
             )
 
     def _why_not_now(self, match: Match, seat: int) -> str:
@@ -71,9 +72,9 @@ class Attempt(Struct, frozen=True, gc=False):
         if match.has_forfeited(seat):
             return "You have forfeited, and the others play on"
         if seat not in match.to_move:
-            names = " and ".join(str(match.players[each]) for each in match.to_move)
+            names = " and ".join(dict.fromkeys(str(match.players[each]) for each in match.to_move))
             return f"It is for {names} to move; wait for your turn with ?wait="
-        return f"Your turn is {match.timers[seat].moves}, not {self.turn}"
+        return f"Your turn is {match.turn_of(seat)}, not {self.turn}"
 
 
 def match_over(match: Match) -> Refusal:

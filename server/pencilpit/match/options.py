@@ -5,7 +5,6 @@ import logging
 from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.interface import AnyGame
 from pencilpit.game.plugin import Plugin
-from pencilpit.match.layout import declared_layout
 from pencilpit.match.position import GameError, why_not_setup
 from pencilpit.match.refusal import Refusal
 
@@ -17,13 +16,11 @@ def checked_options(plugin: Plugin, game: AnyGame, seats: int) -> bytes:
     if seats not in plugin.seats:
         allowed = " or ".join(map(str, plugin.seats))
         raise Refusal("invalid_setup", f"{plugin.name} takes {allowed} players, not {seats}")
-    options = encode_sorted(game)
     try:
-        if (reason := why_not_setup(game, seats)) is None:
-            declared_layout(plugin, options, seats)
+        reason = why_not_setup(game, seats)
     except GameError as error:
         logger.error("The %s plugin failed to check a setup", plugin.name, exc_info=error)
         reason = "The game's plugin failed on these options"
     if reason is not None:
         raise Refusal("invalid_setup", str(reason))
-    return options
+    return encode_sorted(game)

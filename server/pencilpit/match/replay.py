@@ -39,7 +39,7 @@ def at_end(ended: Match, plugin: Plugin) -> Match:
     match = at_step(ended, plugin, ended.step)
     if match.ending is None and (last := ended.forfeits[len(match.forfeits) :]):
         seats = [each.seat for each in last]
-        if last[0].reason != "no_show":
+        if last[0].reason != "no_show" or ended.outlives_no_shows:
             return forfeit(match, seats, last[0].reason, 0, last[0].fault)
     return match
 
@@ -59,7 +59,8 @@ def _steps(ended: Match, plugin: Plugin) -> Iterator[list[Match]]:
 
 def _after_forfeits(match: Match, ended: Match) -> Iterator[Match]:
     for each in ended.forfeits:
-        if each.step == match.step and each.reason != "no_show" and match.ending is None:
+        is_played_out = each.reason != "no_show" or ended.outlives_no_shows
+        if each.step == match.step and is_played_out and match.ending is None:
             match = forfeit(match, [each.seat], each.reason, 0, each.fault)
             if match.ending is None:
                 yield match

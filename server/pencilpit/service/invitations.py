@@ -66,7 +66,8 @@ class Invitations:
         players = tuple([name and await self.player(name) for name in names])
         if creator not in players:
             raise Refusal("invalid_setup", f"The players must include you, {creator}")
-        if twice := next((each for each in players if each and players.count(each) > 1), None):
+        guests = [each for each in players if each and not is_house(each)]
+        if twice := next((each for each in guests if guests.count(each) > 1), None):
             detail = f"{twice} is named twice; a player takes one seat, so register another"
             raise Refusal("invalid_setup", detail)
         once = IdempotentCreate(self._store, creator, idempotency_key, (players, options, clock))

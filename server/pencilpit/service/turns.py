@@ -79,7 +79,7 @@ class TurnService:
 def _is_wanted(query: TurnsQuery, match: Match) -> bool:
     """Whether a match that has moved on since the inbox was read still holds a turn."""
     seat = match.require_seat(query.player)
-    return seat in match.to_move and (match.setup.id, match.timers[seat].moves) not in query.skip
+    return seat in match.to_move and (match.setup.id, match.turn_of(seat)) not in query.skip
 
 
 def _is_admitted(query: TurnsQuery, match: Match) -> bool:

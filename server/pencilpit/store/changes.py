@@ -1,7 +1,7 @@
 """The commit that takes matches from one value to the next, with all that follows from it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from pencilpit.match.log import Log
@@ -105,9 +105,9 @@ class _Draft:
 
     def _hand_over_turns(self, before: Match | None, after: Match) -> None:
         if before is not None:
-            for seat in before.to_move:
+            for seat in _offered(before):
                 self._turns_over[before.players[seat]].append(_turn(before, seat))
-        for seat in after.to_move:
+        for seat in _offered(after):
             deadline = after.timers[seat].deadline(after.setup.clock)
             self._turns_due[after.players[seat]] += f"{deadline}", _turn(after, seat)
 
@@ -120,7 +120,9 @@ class _Draft:
     def _announce(self, before: Match | None, after: Match) -> None:
         """Tell the invited of a new match, and every player of an ended one."""
         for seat, player in enumerate(after.players):
-            if player and (after.ending or (before is None and not after.joined[seat])):
+            if not player or after.players.index(player) < seat:
+                continue
+            if after.ending or (before is None and not after.joined[seat]):
                 item = f"{after.setup.id}|{after.revision}|{_entry(after, seat)}"
                 self._commit.writes.append(("NEWS", self._keys.news(player), item))
                 self._commit.wakes.append(player_topic(player))
@@ -131,8 +133,15 @@ def _in_parts(arguments: list[Any], *command: str) -> Iterator[tuple[Any, ...]]:
         yield *command, *arguments[start : start + _MOST_ARGUMENTS]
 
 
+def _offered(match: Match) -> Sequence[int]:
+    """The seats to move, but only one of any player's at a time."""
+    if len(to_move := match.to_move) < 2:
+        return to_move
+    return [seat for seat in to_move if match.seat_of(match.players[seat]) == seat]
+
+
 def _turn(match: Match, seat: int) -> str:
-    return f"{match.setup.id}|{match.timers[seat].moves}|{match.revision}|{_entry(match, seat)}"
+    return f"{match.setup.id}|{match.turn_of(seat)}|{match.revision}|{_entry(match, seat)}"
 
 
 def _entry(match: Match, seat: int) -> str:

@@ -13,6 +13,7 @@ An index has the id last, so the matches that agree in every field lie together,
 
 A status or an outcome is its first letter; an aborted match's outcome is `a` in an index. A search
 skips through the values of each field that it leaves open, so versions, which are many, come last.
+A house bot with several seats is listed once, by the first of them.
 """
 
 from typing import TypeAlias
@@ -41,9 +42,9 @@ def listings(keys: GameKeys, match: Match) -> list[tuple[str, str]]:
         ]
     seated = list(zip(match.players, versions, strict=True))
     for seat, (player, version) in enumerate(seated):
-        if player is None:
+        if player is None or match.players.index(player) < seat:
             continue
-        others = [(name, its) for name, its in seated if name and name != player]
+        others = [(name, its) for name, its in dict.fromkeys(seated) if name and name != player]
         opponents, theirs = zip(*others, strict=True) if others else ((), ())
         if ended:
             key, outcome = keys.ended_of(player), (match.outcome(seat) or "")[:1]

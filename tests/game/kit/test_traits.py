@@ -11,6 +11,10 @@ from pencilpit.game.plugin import Plugin
 from pencilpit.game.traits import TRAITS
 from tests.game.games import Race
 from tests.game.kit.verdicts import Broken, assert_reported
+from tests.outside.auction import Auction
+from tests.outside.hilo import Hilo
+from tests.outside.safe import Safe
+from tests.outside.tug import Tug
 
 broken = Broken()
 calls = count()
@@ -37,6 +41,55 @@ class ForfeitOutOfRange(Ranged):
 
     def forfeit(self, state, seat):
         return Over(*[-10] * self.seats[0])
+
+
+@broken.fails("teams", "seat_teams(4) gave (0, 1), not a whole number for each seat")
+class TooFewTeams(Tug):
+    """It lists its teams, and not each seat's."""
+
+    def seat_teams(self, seats):
+        return 0, 1
+
+
+@broken.fails("teams", "not two or more teams from 0 up")
+class TeamsFromOne(Tug):
+    """It counts its teams from 1."""
+
+    def seat_teams(self, seats):
+        return (1, 2) * (seats // 2)
+
+
+@broken.fails("teams", "are partners")
+class WrongPartners(Tug):
+    """It pays by other teams than it declares."""
+
+    def seat_teams(self, seats):
+        return tuple(seat * 2 // seats for seat in range(seats))
+
+
+@broken.fails("teams", "by which its own team wins")
+class PartnerIsPaid(Tug):
+    """The partner of a seat that forfeits gets the most."""
+
+    def forfeit(self, state, seat):
+        paid = [2 if each % 2 == seat % 2 else 1 for each in range(state.seats)]
+        return Over(*paid[:seat], -1, *paid[seat + 1 :])
+
+
+@broken.fails("roles", "not a name for each seat, of at most 32 lower-case")
+class RolesInCapitals(Race):
+    """Its roles could not go in an address."""
+
+    def seat_roles(self, seats):
+        return ("The Fox",) * seats
+
+
+@broken.fails("determinism", "seat_roles(2) gave ('r")
+class ShiftingRoles(Race):
+    """Its roles change."""
+
+    def seat_roles(self, seats):
+        return (f"r{next(calls)}",) * seats
 
 
 @broken.fails("payoffs", "payoff_range() gave (1, -1)")
@@ -92,6 +145,8 @@ class AsOptions(Race, frozen=True):
     payoff_range: int = 3
     default_opening_moves: int = 2
     draw_opening_move: bool = False
+    seat_teams: bool = True
+    seat_roles: str = "any"
 
 
 class AsConstants(Race):
@@ -100,6 +155,8 @@ class AsConstants(Race):
     payoff_range: ClassVar[tuple[int, int]] = (0, 5)
     default_opening_moves: ClassVar[int] = 2
     draw_opening_move: ClassVar[str] = "e4"
+    seat_teams: ClassVar[tuple[int, ...]] = (0, 0)
+    seat_roles: ClassVar[tuple[str, ...]] = ("x", "o")
 
 
 class AsOtherMethods(Race):
@@ -111,6 +168,12 @@ class AsOtherMethods(Race):
 
     def payoff_range(self, seat):
         return 0, seat
+
+    def seat_teams(self, state):
+        raise NotImplementedError
+
+    def seat_roles(self):
+        raise NotImplementedError
 
     @staticmethod
     def draw_opening_move(state, seat, rng):
@@ -129,3 +192,9 @@ def test_a_namesake_of_a_trait_loads_declares_nothing_and_is_pointed_out(game):
 def test_a_trait_in_the_interfaces_form_is_declared_and_inherited():
     assert [*filter(Plugin(ForfeitOutOfRange).defines, TRAITS)] == ["payoff_range"]
     assert Plugin(SecretOpening).default_opening_moves == 500
+
+
+@pytest.mark.parametrize("game", [Auction, Tug, Hilo, Safe])
+def test_a_sound_game_of_each_shape_passes(game):
+    report = run_kit(Plugin(game), matches=8)
+    assert report.failure is None, str(report)

@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 
 from pencilpit.api.operation.declaration import GAME, Call, Operations, Text
 from pencilpit.api.shapes.fields import Page, Paging
+from pencilpit.api.shapes.match import Layout
+from pencilpit.api.shapes.rendering import layouts
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import quote
 from pencilpit.game.schemas import standalone_schemas
@@ -45,6 +47,9 @@ class Game(GameSummary):
     default_opening_moves: Annotated[
         int, Meta(description="The length of the openings that it supplies; 0 if it has none.")
     ]
+    layouts: Annotated[
+        list[Layout], Meta(description="Teams and roles by number of seats, with default options.")
+    ]
 
 
 @operations.add("GET", "/v1/games")
@@ -60,7 +65,14 @@ async def get_game(call: Call) -> Game:
     plugin = call.game.plugin
     schemas = GameSchemas(**standalone_schemas(plugin))
     summary = await _summary(call, plugin)
-    return Game(*summary, plugin.rules, schemas, _files(plugin), plugin.default_opening_moves)
+    return Game(
+        *summary,
+        plugin.rules,
+        schemas,
+        _files(plugin),
+        plugin.default_opening_moves,
+        layouts(plugin),
+    )
 
 
 @operations.add(

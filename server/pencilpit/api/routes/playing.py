@@ -56,7 +56,8 @@ class NewMatch(Body, frozen=True):
         list[PlayerName | None],
         Meta(
             max_length=64,
-            description="In seat order, the caller among them; null is a seat for anyone.",
+            description="In seat order, the caller among them; null is a seat for anyone. "
+            "Only a house bot may be named more than once.",
         ),
     ]
     options: Options = field(default_factory=dict)

@@ -23,9 +23,10 @@ async def show_all(
     for match in matches:
         seat = match.seat_of(caller)
         try:
-            shown.append(seen_from(plugin, match, seat, now, legal))
+            seen = seen_from(plugin, match, seat, now, legal)
         except GameError as error:
-            shown.append(
-                seen_from(plugin, await game.referee.abort(match, error), seat, now, legal)
-            )
+            seen = seen_from(plugin, await game.referee.abort(match, error), seat, now, legal)
+        if seat is not None and seen.turn is not None:
+            seen.turn = match.turn_of(seat)
+        shown.append(seen)
     return shown

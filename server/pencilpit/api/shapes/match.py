@@ -3,9 +3,17 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from msgspec import UNSET, Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
-from pencilpit.api.shapes.fields import GAME_PREFIX, Body, Move, Options, nullable, nullable_list
+from pencilpit.api.shapes.fields import (
+    GAME_PREFIX,
+    Body,
+    Move,
+    Options,
+    Warnings,
+    nullable,
+    nullable_list,
+)
 from pencilpit.match.model import Status
 
 MOST_LISTED = 512
@@ -26,7 +34,13 @@ _Versions = Annotated[
     tuple[str, ...] | None, Meta(description="On a ladder, the bot version in each seat.")
 ]
 _Pair = Annotated[
-    int | None, Meta(description="On a ladder, the number it shares with its seat-swapped twin.")
+    int | None, Meta(description="On a ladder, the number of its group: for two seats, a pair.")
+]
+_Teams = Annotated[
+    tuple[int, ...] | UnsetType, Meta(description="Each seat's team, if the game has teams.")
+]
+_Roles = Annotated[
+    tuple[str, ...] | UnsetType, Meta(description="Each seat's role, if the game names roles.")
 ]
 _Opening = Annotated[bool, Meta(description="True if it was made for the seat, in an opening.")]
 _Note = Annotated[str | None, Meta(description="What the player noted. Private until the end.")]
@@ -107,6 +121,8 @@ class Match(Struct, gc=False):
     versions: _Versions
     pair: _Pair
     created_at: datetime
+    teams: _Teams = UNSET
+    roles: _Roles = UNSET
     board: Annotated[
         Any, nullable("Board", "Only with `board=true`: a picture of the view, if there is one.")
     ] = UNSET
@@ -128,7 +144,7 @@ class ListedMove(Struct, omit_defaults=True):
     note: _Note = None
 
 
-class ListedMovePage(Struct):
+class ListedMovePage(Struct, omit_defaults=True):
     """Part of a match's list of moves."""
 
     items: list[ListedMove]
@@ -136,6 +152,7 @@ class ListedMovePage(Struct):
     forfeits: Annotated[
         list[Forfeit], Meta(description="All so far, on every page. Each came after `step` moves.")
     ]
+    warnings: Warnings = []
 
 
 class Record(Struct):
@@ -156,3 +173,13 @@ class Record(Struct):
     versions: _Versions
     pair: _Pair
     created_at: datetime
+    teams: _Teams = UNSET
+    roles: _Roles = UNSET
+
+
+class Layout(Struct):
+    """How a game arranges so many seats."""
+
+    seats: int
+    teams: _Teams = UNSET
+    roles: _Roles = UNSET

@@ -1,13 +1,18 @@
 """What of a match goes on the wire. No state leaves here except through the game's `view`."""
 
-from msgspec import Raw
+from contextlib import suppress
+
+from msgspec import UNSET, Raw
 
 from pencilpit.api.shapes import match as wire
 from pencilpit.api.shapes.fields import Paging
 from pencilpit.game.plugin import Plugin
+from pencilpit.match.layout import layout_of
 from pencilpit.match.model import Match
 from pencilpit.match.move_run import MoveRun
+from pencilpit.match.options import checked_options
 from pencilpit.match.position import is_secret
+from pencilpit.match.refusal import Refusal
 
 
 def seen_from(plugin: Plugin, match: Match, seat: int | None, now: int, legal: bool) -> wire.Match:
@@ -48,6 +53,8 @@ def seen_from(plugin: Plugin, match: Match, seat: int | None, now: int, legal: b
         pairing.versions if pairing else None,
         pairing.group if pairing else None,
         setup.created_at,
+        setup.teams or UNSET,
+        setup.roles or UNSET,
     )
 
 
@@ -101,7 +108,21 @@ def record(plugin: Plugin, ended: Match) -> wire.Record:
         versions=pairing.versions if pairing else None,
         pair=pairing.group if pairing else None,
         created_at=setup.created_at,
+        teams=setup.teams or UNSET,
+        roles=setup.roles or UNSET,
     )
+
+
+def layouts(plugin: Plugin) -> list[wire.Layout]:
+    """With the default options, for each number of seats that they allow."""
+    found = []
+    for seats in plugin.seats:
+        with suppress(Refusal):
+            _, teams, roles = layout_of(
+                plugin, checked_options(plugin, plugin.default, seats), seats
+            )
+            found.append(wire.Layout(seats, teams or UNSET, roles or UNSET))
+    return found
 
 
 def _result(ended: Match) -> wire.Result:

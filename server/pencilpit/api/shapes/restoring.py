@@ -14,7 +14,7 @@ from pencilpit.match.log import Log
 from pencilpit.match.model import Forfeit, Match, Pairing, Setup
 from pencilpit.match.position import GameError
 from pencilpit.match.replay import at_end
-from pencilpit.match.seating import invite
+from pencilpit.match.seating import arranged, invite
 from pencilpit_client.shapes import Record
 
 
@@ -44,7 +44,7 @@ def replayable(record: Record, plugin: Plugin) -> Match:
         if not 0 <= each.seat < seats:
             raise GameError(f"a forfeit is of seat {each.seat}, which the match does not have")
     try:
-        setup = _setup(record)
+        setup = arranged(_setup(record), plugin, seats)
         for step, played in enumerate(record.moves):
             move = plugin.moves.read(played.move, f"$.moves[{step}].move")
             log = log.plus(played.seat, played.ms, encode_sorted(move), played.note)

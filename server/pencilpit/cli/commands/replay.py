@@ -136,8 +136,11 @@ def _show(record: Record, frames: Frames, match: Match) -> None:
         did = f"the opening played {what} for {who}" if played.opening else f"{who} played {what}"
         heading += f": {did}"
     else:
-        seats = range(len(record.players))
-        heading += f": {record.game}, {' against '.join(_who(record, each) for each in seats)}"
+        sides: dict[int, list[str]] = {}
+        teams = record.teams or range(len(record.players))
+        for seat, team in enumerate(teams[: len(record.players)]):
+            sides.setdefault(team, []).append(_who(record, seat))
+        heading += f": {record.game}, {' against '.join(map(' and '.join, sides.values()))}"
     tell(heading, "bold")
     if played is not None and played.note and match.seat in (None, played.seat):
         tell(f"Note: {' '.join(played.note.split())}")
@@ -218,7 +221,13 @@ def _decide(bot: Bot, matches: list[Match]) -> tuple[int, Decision]:
 
 
 def _who(record: Record, seat: int) -> str:
-    return f"{record.players[seat] or 'nobody'} (seat {seat})"
+    roles = record.roles or []
+    place = [roles[seat]] if seat < len(roles) else []
+    if not place or roles.count(place[0]) > 1:
+        place.append(f"seat {seat}")
+    if seat < len(teams := record.teams or []):
+        place.append(f"team {teams[seat]}")
+    return f"{record.players[seat] or 'nobody'} ({', '.join(place)})"
 
 
 def _json(value: object) -> str:

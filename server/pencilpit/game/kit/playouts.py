@@ -15,7 +15,7 @@ from pencilpit.game.kit.leaks import LeakTest
 from pencilpit.game.kit.moves import check_moves, check_offer, listed_moves
 from pencilpit.game.kit.position import RESIGNS, GameSetup, TracedPosition
 from pencilpit.game.kit.states import check_forfeits, check_step, check_views, read_view
-from pencilpit.game.kit.traits import opening
+from pencilpit.game.kit.traits import check_layout, opening
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.search import search
 
@@ -58,6 +58,8 @@ class Playouts:
     def examine(self, position: TracedPosition, *, closely: bool = True) -> None:
         """What it finds depends on the position alone, so that a failure can be found again."""
         self.position = position
+        if position.step == 0:
+            check_layout(position.setup)
         check_step(position)
         if not closely and position.to_move:
             return

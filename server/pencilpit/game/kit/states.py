@@ -12,7 +12,7 @@ from pencilpit.game.interface import Over, Turn
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.plain import alike, contrast, plain, show
 from pencilpit.game.kit.position import TracedPosition, who
-from pencilpit.game.kit.traits import check_in_range
+from pencilpit.game.kit.traits import check_in_range, check_partners, check_side_loses
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Reader, Unreadable
 
@@ -60,7 +60,10 @@ def check_forfeits(position: TracedPosition, rng: Random) -> None:
     for seat in set(range(position.setup.seats)) - position.resigned:
         outcome = position.game.forfeit(position.state, seat)
         if isinstance(outcome, Over):
-            _check_payoffs(position, outcome, f"forfeit() of seat {seat}")
+            _check_payoffs(
+                position, outcome, f"forfeit() of seat {seat}", position.resigned | {seat}
+            )
+            check_side_loses(position.setup, outcome, seat)
         elif outcome is not None:
             _check_stored(position.setup.plugin, outcome, f"forfeit() of seat {seat}")
             _check_status(position, position.game.status(outcome), position.resigned | {seat})
@@ -95,7 +98,7 @@ def _check_stored(plugin: Plugin, state: Any, source: str) -> None:
 
 def _check_status(position: TracedPosition, status: object, resigned: frozenset[int]) -> None:
     if isinstance(status, Over):
-        _check_payoffs(position, status, "status()")
+        _check_payoffs(position, status, "status()", resigned)
         return
     seats = status.seats if isinstance(status, Turn) else ()
     known = all(type(seat) is int and 0 <= seat < position.setup.seats for seat in seats)
@@ -114,7 +117,7 @@ def _check_status(position: TracedPosition, status: object, resigned: frozenset[
         )
 
 
-def _check_payoffs(position: TracedPosition, over: Over, source: str) -> None:
+def _check_payoffs(position: TracedPosition, over: Over, source: str, gone: frozenset[int]) -> None:
     numbers = all(type(payoff) in (int, float) and isfinite(payoff) for payoff in over.payoffs)
     if not numbers or len(over.payoffs) != position.setup.seats:
         raise Flaw(
@@ -123,3 +126,4 @@ def _check_payoffs(position: TracedPosition, over: Over, source: str) -> None:
             "Give Over one finite number for each seat, in seat order.",
         )
     check_in_range(position.setup, over, source)
+    check_partners(position.setup, over, source, gone)

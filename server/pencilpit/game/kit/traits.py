@@ -1,6 +1,7 @@
-"""Checks on what a game declares of itself: its range of payoffs, and its openings."""
+"""Checks on what a game declares of itself: its payoffs, teams, roles and openings."""
 
 from collections.abc import Iterator
+from itertools import permutations
 from math import isfinite
 from random import Random
 
@@ -11,6 +12,7 @@ from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.moves import check_offer
 from pencilpit.game.kit.plain import show
 from pencilpit.game.kit.position import GameSetup, TracedPosition
+from pencilpit.game.sides import opponents, roles_of, teams_of
 
 
 def payoff_range(setup: GameSetup) -> tuple[float, float] | None:
@@ -38,6 +40,46 @@ def check_in_range(setup: GameSetup, over: Over, source: str) -> None:
             "payoffs",
             f"{source} gave {over!r}, but payoff_range() is {bounds[0]} to {bounds[1]}.",
             "Widen the range to every payoff that these options and seats allow.",
+        )
+
+
+def check_layout(setup: GameSetup) -> None:
+    for check, read, example in (
+        ("teams", teams_of, "(0, 1, 0, 1)"),
+        ("roles", roles_of, '("setter", "guesser")'),
+    ):
+        try:
+            given, again = (read(setup.game, setup.seats) for _ in range(2))
+        except ValueError as error:
+            cure = f"Return a tuple with one item a seat, such as {example}, or None."
+            raise Flaw(check, f"{error}.", cure) from None
+        if given != again:
+            problem = f"seat_{check}({setup.seats}) gave {given} and then {again}."
+            raise Flaw("determinism", problem, "Work it out from the options and `seats` alone.")
+
+
+def check_partners(setup: GameSetup, over: Over, source: str, gone: frozenset[int]) -> None:
+    """Partners are paid alike, but one that has forfeited may get less."""
+    teams, payoffs = teams_of(setup.game, setup.seats), over.payoffs
+    for seat, partner in permutations(range(len(teams)), 2):
+        if teams[seat] == teams[partner] and seat not in gone and payoffs[seat] < payoffs[partner]:
+            raise Flaw(
+                "teams",
+                f"{source} gave {over!r}, but seats {seat} and {partner} are partners.",
+                "Pay partners alike. Only one that has forfeited may get less.",
+            )
+
+
+def check_side_loses(setup: GameSetup, over: Over, seat: int) -> None:
+    """For a forfeit that ends the game."""
+    if not (teams := teams_of(setup.game, setup.seats)):
+        return
+    best = max(over.payoffs[each] for each in opponents(setup.game, setup.seats, seat))
+    if any(team == teams[seat] and over.payoffs[each] > best for each, team in enumerate(teams)):
+        raise Flaw(
+            "teams",
+            f"forfeit() of seat {seat} gave {over!r}, by which its own team wins.",
+            "Have its team lose, or return None, which does that.",
         )
 
 

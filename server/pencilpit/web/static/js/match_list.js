@@ -24,8 +24,11 @@ export function matchList(matches, { withGame = false } = {}) {
 
 function line(match, withGame) {
   const won = winners(match);
-  const players = match.players.map((name, seat) => [
-    seat > 0 && h("span", { class: "versus" }, " v "),
+  const side = (seat) => match.teams?.[seat] ?? seat;
+  const seats = [...match.players.entries()].sort(([a], [b]) => side(a) - side(b));
+  const joint = (place) => (side(seats[place - 1][0]) === side(seats[place][0]) ? " & " : " v ");
+  const players = seats.map(([seat, name], place) => [
+    place > 0 && h("span", { class: "versus" }, joint(place)),
     h(won.includes(seat) ? "b" : "span", { class: name ? "name" : "versus" }, name ?? "open seat"),
     !withGame && versionTag(match.versions?.[seat]),
   ]);

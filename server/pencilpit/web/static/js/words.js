@@ -38,12 +38,27 @@ export function optionTerms(options, usual) {
   return Object.entries(options).filter(differs).map(term).join(", ");
 }
 
-export function winners({ result }) {
+export function winners({ result, teams }) {
   const payoffs = result?.payoffs ?? [];
   if (payoffs.length === 1 && result.forfeits.length) return [];
   const best = Math.max(...payoffs);
   const seats = payoffs.flatMap((payoff, seat) => (payoff === best ? [seat] : []));
-  return seats.length === payoffs.length && seats.length > 1 ? [] : seats;
+  const sides = (among) => new Set(among.map((seat) => teams?.[seat] ?? seat)).size;
+  return payoffs.length > 1 && sides(seats) === sides([...payoffs.keys()]) ? [] : seats;
+}
+
+/** What a seat is called in a match or a layout: its role, numbered only if others share it. */
+export function seatName({ roles }, seat) {
+  if (!roles) return `Seat ${seat}`;
+  const role = labelled(roles[seat].replaceAll("-", " "));
+  return roles.indexOf(roles[seat]) === roles.lastIndexOf(roles[seat]) ? role : `${role} ${seat}`;
+}
+
+/** A seat's player, told apart from any other seat of the same house bot. */
+export function sitter(match, seat) {
+  const name = match.players[seat];
+  const isAlone = match.players.indexOf(name) === match.players.lastIndexOf(name);
+  return isAlone ? name : `${name} (${seatName(match, seat).toLowerCase()})`;
 }
 
 /** What a seat that forfeited did. */
@@ -55,9 +70,10 @@ export function forfeited({ reason, fault }) {
 /** How a match ended. `you` is the reader's seat. */
 export function outcome(match, you = null) {
   const { reason, payoffs, forfeits } = match.result;
-  const name = (seat, index) => (seat !== you ? match.players[seat] : index ? "you" : "You");
+  const name = (seat, index) => (seat !== you ? sitter(match, seat) : index ? "you" : "You");
   const names = (seats) => and(seats.map(name));
-  const causes = forfeits.filter((each) => each.reason === reason);
+  const kinds = reason === "timeout" ? [reason, "no_show"] : [reason];
+  const causes = forfeits.filter((each) => kinds.includes(each.reason));
   const lapsed = causes.map((each) => each.seat);
   if (!payoffs) {
     const absent = lapsed.length ? `${names(lapsed)} never came` : "Nobody came";

@@ -2,7 +2,7 @@
 
 import { getAsMe, list } from "../api.js";
 import { empty, fill, h, say, unseen } from "../dom.js";
-import { forfeited } from "../words.js";
+import { forfeited, sitter } from "../words.js";
 import { moveWords } from "./move_words.js";
 import { seatMark } from "./seats.js";
 
@@ -92,7 +92,7 @@ export class MoveLog {
     const content = [
       h("span", { class: "number" }, step),
       seatMark(seat),
-      h("span", { class: "said" }, unseen(`${match.players[seat]}: `), words),
+      h("span", { class: "said" }, unseen(`${sitter(match, seat)}: `), words),
       h("small", null, opening ? "opening" : time),
     ];
     const noted = note && h("p", { class: "noted" }, unseen("Note: "), note);
@@ -101,6 +101,7 @@ export class MoveLog {
 }
 
 function forfeitLine(match, forfeit) {
-  const words = h("i", { class: "said" }, `${match.players[forfeit.seat]} ${forfeited(forfeit)}`);
+  const said = `${sitter(match, forfeit.seat)} ${forfeited(forfeit)}`;
+  const words = h("i", { class: "said" }, said);
   return h("li", null, h("div", null, h("span", { class: "number" }), seatMark(forfeit.seat), words));
 }

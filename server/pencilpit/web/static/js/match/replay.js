@@ -4,6 +4,7 @@ import { getAsMe } from "../api.js";
 import { empty, fill, h, svg } from "../dom.js";
 import { address } from "../links.js";
 import { given } from "../page.js";
+import { sitter } from "../words.js";
 
 const PLAY_MS = 600;
 const ICONS = {
@@ -56,7 +57,9 @@ export class Replay {
 
   #viewpoints() {
     const option = (name, seat) => h("option", { selected: seat === this.#seat }, name);
-    const seats = this.ended.players.map((name, seat) => option(`As ${name} saw it`, seat));
+    const seats = this.ended.players.map((_, seat) => {
+      return option(`As ${sitter(this.ended, seat)} saw it`, seat);
+    });
     const onchange = ({ target }) => {
       this.#seat = target.selectedIndex ? target.selectedIndex - 1 : null;
       this.#goTo(this.#step);

@@ -4,7 +4,7 @@ import { isCutOff } from "../api.js";
 import { ink } from "../board/cell.js";
 import { h, refill, say, unseen } from "../dom.js";
 import { playerLink, versionTag } from "../links.js";
-import { forfeited, signed, winners } from "../words.js";
+import { forfeited, seatName, signed, winners } from "../words.js";
 
 const LOW_MS = 10_000;
 
@@ -44,6 +44,7 @@ function line(match, seat) {
   const payoff = match.result?.payoffs?.[seat];
   const forfeit = match.result?.forfeits.find((each) => each.seat === seat);
   const notes = [
+    match.teams && `team ${match.teams[seat]}`,
     seat === match.seat && "you",
     match.status === "waiting" && name && (match.joined[seat] ? "ready" : "invited"),
     winners(match).includes(seat) && "won",
@@ -58,7 +59,7 @@ function line(match, seat) {
       { class: "sitter" },
       name ? playerLink(name) : h("span", { class: "faint" }, "Open seat"),
       versionTag(match.versions?.[seat]),
-      h("small", null, [`Seat ${seat}`, ...notes].filter(Boolean).join(" · ")),
+      h("small", null, [seatName(match, seat), ...notes].filter(Boolean).join(" · ")),
       isToMove && unseen(", to move"),
     ),
     match.status === "playing" && h("span", { class: "clock", role: "timer" }),

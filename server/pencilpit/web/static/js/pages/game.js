@@ -6,7 +6,7 @@ import { gamePage, gameRoute } from "../links.js";
 import { attempt, complain, given } from "../page.js";
 import { control } from "../schema_form.js";
 import { asPlayer } from "../sign_in.js";
-import { duration } from "../words.js";
+import { duration, seatName } from "../words.js";
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
 const FRIEND = "";
@@ -29,7 +29,9 @@ function offer(game) {
     while (opponents.length < size.value - 1) opponents.push(opponent(game, opponents.length));
     const name = (index) => (size.value > 2 ? `Opponent ${index + 1}` : "Opponent");
     fill(byId("table"), sizeLabel, seated().map((each, index) => label(name(index), each)));
-    const seats = Array.from({ length: size.value }, (_, n) => h("option", { value: n }, n));
+    const layout = game.layouts.find((each) => each.seats === Number(size.value));
+    const place = (n) => (layout?.roles ? seatName(layout, n) : n);
+    const seats = Array.from({ length: size.value }, (_, n) => h("option", { value: n }, place(n)));
     fill(seat, seats, h("option", { value: "any" }, "At random"));
     byId("invite").hidden = !game.bots.length || size.value < 2;
   }
@@ -59,10 +61,10 @@ function offer(game) {
   byId("play").disabled = byId("invite").disabled = false;
 }
 
-/** A different house bot for each seat while they last, starting with the second weakest. */
+/** The house bots in turn, starting with the second weakest. */
 function opponent({ bots }, index) {
   const choice = select([...bots.map((bot) => [bot]), [FRIEND, "A friend, by link"]]);
-  choice.value = index < bots.length ? bots[(index + 1) % bots.length] : FRIEND;
+  choice.value = bots.length ? bots[(index + 1) % bots.length] : FRIEND;
   return choice;
 }
 
