@@ -11,9 +11,8 @@ from random import Random
 
 import numpy as np
 
-from pencilpit.ladder.ratings.bradley_terry import fit
 from pencilpit.ladder.schedules.pairing import Contender
-from tests.ladder.simulation import Ladder, Results, pair
+from tests.ladder.simulation import Ladder, Results, fit, pair
 
 BOTS = 20
 REFIT_EVERY = 20

@@ -23,10 +23,9 @@ from msgspec import json
 from redis import Redis
 
 from pencilpit.ladder.model import Counts, Entry
-from pencilpit.ladder.ratings.bradley_terry import TALLY
 from pencilpit.store.embedded.process import EmbeddedRedis
 from pencilpit.store.keys import GameKeys
-from tests.ladder.simulation import Results, pair
+from tests.ladder.simulation import TALLY, Results, pair
 from tests.servers import Client, Server
 
 GAME = "tic-tac-toe"

@@ -3,18 +3,20 @@
 import heapq
 import itertools
 import math
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, namedtuple
 from functools import cache
 from random import Random
 
 import numpy as np
 
-from pencilpit.ladder.ratings.bradley_terry import TALLY, fit
+from pencilpit.ladder.ratings import bradley_terry
+from pencilpit.ladder.ratings.blocks import tally_block
 from pencilpit.ladder.ratings.sprt import Sprt, decide
-from pencilpit.ladder.ratings.standings import without_repeats
 from pencilpit.ladder.ratings.tally import ELO, Pairs, Score, Tally, score
 from pencilpit.ladder.schedules.pairing import Pairer
 
+TALLY = np.dtype([(name, "<f8") for name in Tally._fields])
+Fitted = namedtuple("Fitted", "rating half_width")
 STYLES = {
     "plain": {},
     "double and triple games": {"stakes": (1, 1, 2, 3)},
@@ -71,6 +73,12 @@ class Results:
 
     def tallies(self):
         return np.array([(*key, *sums) for key, sums in self._sums.items()], dtype=TALLY)
+
+
+def fit(bots, tallies, anchor=None):
+    """Ratings, and their intervals' half widths."""
+    estimates = bradley_terry.fit(bots, [tally_block(tallies.tobytes())], anchor)[None]
+    return Fitted(estimates.rating, estimates.half_width)
 
 
 def play(rng, truth, pairs, **style):
@@ -138,7 +146,7 @@ def fixed_coverage(rng, fields, bots, pairs, openings, book):
             results.add(a, b, two.next_pair())
         tallies = results.tallies()
         tallies["distinct"] = [two.tally.distinct for two in met.values()]
-        rating, half_width = fit(bots, without_repeats(tallies))
+        rating, half_width = fit(bots, tallies)
         held += list(abs(rating - 1500 - (truth - truth.mean())) <= half_width)
     return np.mean(held)
 

@@ -5,9 +5,9 @@ import choix
 import numpy as np
 import pytest
 
-from pencilpit.ladder.ratings.bradley_terry import PRIOR_ELO, fit
+from pencilpit.ladder.ratings.bradley_terry import PRIOR_ELO
 from pencilpit.ladder.ratings.tally import ELO, score
-from tests.ladder.simulation import STYLES, Results, coverage, fixed_coverage, pair, play
+from tests.ladder.simulation import STYLES, Results, coverage, fit, fixed_coverage, pair, play
 
 
 def repeat(results, times, a, b, payoffs):

@@ -304,9 +304,13 @@ class AsyncClient:
         player: str | None = None,
         active: bool | None = None,
         limit: int | None = None,
+        per_player: str | None = None,
+        role: str | None = None,
     ) -> list[shapes.Standing]:
+        """`per_player` is "newest" or "best", and keeps one version of each player."""
         path = game_path(game, "ladders", ladder, "standings")
-        return await self._list(path, shapes.Standing, {"player": player, "active": active}, limit)
+        query = {"player": player, "active": active, "per_player": per_player, "role": role}
+        return await self._list(path, shapes.Standing, query, limit)
 
     async def versions(
         self, game: str, ladder: str = "main", *, player: str

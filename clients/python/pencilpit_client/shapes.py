@@ -141,6 +141,28 @@ class Entry(Struct):
     paused: bool = False
 
 
+class RoleStanding(Struct):
+    role: str
+    rated: bool
+    rating: float
+    low: float
+    high: float
+    matches: int
+    wins: int
+    draws: int
+    losses: int
+    mean_payoff: float | None
+
+
+class SeatStanding(Struct):
+    seat: int
+    matches: int
+    wins: int
+    draws: int
+    losses: int
+    mean_payoff: float | None
+
+
 class Standing(Struct):
     rank: int
     player: str
@@ -161,6 +183,10 @@ class Standing(Struct):
     distinct: int | None = None
     faults: int = 0
     resignations: int = 0
+    rated: bool = True
+    stronger_than_next: float | None = None
+    by_role: list[RoleStanding] = []
+    by_seat: list[SeatStanding] = []
 
 
 class HeadToHead(Struct):

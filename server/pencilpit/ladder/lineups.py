@@ -82,7 +82,7 @@ def pair_results(group: Group, entry: int, opponent: int) -> Iterator[PairResult
 
 
 def _in_turn(seat: int, result: Result, other: int, opposing: Result) -> Score:
-    if len(set(result.teams)) > 1:
+    if len(result.teams) > 1:
         share = 0.5 + (_place(seat, result) - _place(other, opposing)) / 2
     elif result.stake:
         return score(result.rated[seat] * result.stake, opposing.rated[other] * result.stake)

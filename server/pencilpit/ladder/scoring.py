@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from pencilpit.game.interface import AnyGame, Turn
 from pencilpit.game.plugin import Plugin
 from pencilpit.ladder.groups import Result
-from pencilpit.ladder.model import Counts
+from pencilpit.ladder.model import Counts, Ladder
 from pencilpit.ladder.ratings.distinct import fingerprint
 from pencilpit.match.guard import GameError, guarded
+from pencilpit.match.layout import layout_of
 from pencilpit.match.model import Match
 
 _TINY = 1_000_000
@@ -32,6 +33,19 @@ class Scale(NamedTuple):
     bounds: tuple[float, float] | None = None
 
 
+class RatingTerms(NamedTuple):
+    """What standings need to know of a ladder and its game."""
+
+    anchor: str
+    seats: int = 2
+    roles: tuple[str, ...] = ()
+    is_duel: bool = False
+
+    @property
+    def by_payoff(self) -> bool:
+        return self.seats == 1
+
+
 def summarise(match: Match, plugin: Plugin) -> Result:
     setup, ending, seats = match.setup, match.ending, len(match.players)
     assert ending is not None and setup.pairing is not None
@@ -47,10 +61,8 @@ def summarise(match: Match, plugin: Plugin) -> Result:
     if not mishap and is_tiny(plugin, setup.options, seats):
         opening = [bytes(each.move) for each in log[: setup.opening]]
         start = fingerprint(_encode((match.players, setup.pairing.versions, opening)))
-    scale, (teams, roles) = (
-        scale_of(plugin, setup.options, seats),
-        sides_of(plugin, setup.options, seats),
-    )
+    scale, roles = scale_of(plugin, setup.options, seats), setup.roles
+    teams = setup.teams or (tuple(range(seats)) if roles or seats != 2 else ())
     rated = _rated_sides(match, scale, teams) if teams else rated_payoffs(match, scale)
     result = Result(
         setup.id, setup.pairing.group, ending.payoffs, rated, game, start, conduct, deadline
@@ -68,9 +80,9 @@ def summarise(match: Match, plugin: Plugin) -> Result:
     )
 
 
-def sides_of(plugin: Plugin, options: bytes, seats: int) -> tuple[tuple[int, ...], tuple[str, ...]]:
-    """Each seat's team and role, as a Result has them."""
-    return (() if seats == 2 else tuple(range(seats))), ()
+def rating_terms(plugin: Plugin, ladder: Ladder) -> RatingTerms:
+    roles = layout_of(plugin, ladder.options, ladder.seats).role_names
+    return RatingTerms(plugin.anchor, ladder.seats, roles, ladder.duel is not None)
 
 
 def rated_payoffs(match: Match, scale: Scale) -> tuple[float, ...]:
@@ -95,9 +107,8 @@ def _rated_sides(match: Match, scale: Scale, teams: tuple[int, ...]) -> tuple[fl
     """Each seat at its team's mean payoff, and last if one of the team has forfeited."""
     assert match.ending is not None and match.ending.payoffs is not None
     payoffs = match.ending.payoffs
-    sides = {
-        team: fmean(p for p, t in zip(payoffs, teams, strict=True) if t == team) for team in teams
-    }
+    paid = list(zip(teams, payoffs, strict=True))
+    sides = {team: fmean(payoff for own, payoff in paid if own == team) for team in teams}
     for team in {teams[forfeit.seat] for forfeit in match.forfeits}:
         if len(sides) > 1 or scale.by_order:
             sides[team] = -math.inf
@@ -109,7 +120,7 @@ def _rated_sides(match: Match, scale: Scale, teams: tuple[int, ...]) -> tuple[fl
 def _stake(scale: Scale, teams: tuple[int, ...], roles: tuple[str, ...]) -> float:
     """Between unlike roles the order may say nothing: one of them may always be paid more."""
     span = scale.bounds and scale.bounds[1] - scale.bounds[0]
-    if len(set(teams)) == 1:
+    if len(teams) == 1:
         return 0 if scale.by_order else max(1, 1 / (span or 1))
     return 1 / span if span and roles else 0
 

@@ -18,6 +18,7 @@ from pencilpit.ladder.schedules import schedule_for
 from pencilpit.ladder.schedules.activity import active_entries, has_choice_of_opponents
 from pencilpit.ladder.schedules.duel import DuelSnapshot
 from pencilpit.ladder.schedules.schedule import LadderState, Plan
+from pencilpit.ladder.scoring import rating_terms
 from pencilpit.local.totals import Totals
 
 if TYPE_CHECKING:
@@ -139,12 +140,13 @@ class LocalLadder:
         self._settle()
         return annulled
 
-    def standings(self) -> "Standings":
+    def standings(self, excluded: Collection[str] = ()) -> "Standings":
         from pencilpit.ladder.ratings.standings import Standings  # numpy is slow to import.
 
-        totals = self._totals
+        totals, terms = self._totals, rating_terms(self._plugin, self.ladder)
+        entries = list(self._entries.values())
         return Standings(
-            list(self._entries.values()), totals.counts, totals.tallies(), self._plugin.anchor
+            entries, totals.counts, totals.tallies(), totals.lineups(), terms, excluded
         )
 
     def duel_state(self) -> DuelSnapshot:

@@ -130,6 +130,8 @@ class Service:
         """Let every request finish at once, and keep no clock that bots cannot reach."""
         self.long_polls.close()
         self.fairness.close()
+        for game in self.games.values():
+            game.standings.close()
         self._connection.hurry()
         for task in self._tasks:
             task.cancel()

@@ -2,9 +2,8 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from pencilpit.ladder.ratings.bradley_terry import fit
 from tests.api.ladders.bots import NIM, Ladder, erratic, hopeless, ok, perfect
-from tests.ladder.simulation import Results
+from tests.ladder.simulation import Results, fit
 
 
 @pytest.fixture(scope="module")

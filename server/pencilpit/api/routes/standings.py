@@ -1,8 +1,8 @@
 """Operations that read a ladder's results."""
 
 import asyncio
-from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
@@ -19,15 +19,20 @@ from pencilpit.api.shapes.fields import (
     Paging,
     PlayerName,
 )
-from pencilpit.api.shapes.standings import HeadToHead, Standing, show_standing
+from pencilpit.api.shapes.standings import HeadToHead, Standing, show_outcomes, show_standing
+from pencilpit.ladder.model import Ladder
 from pencilpit.match.filters import MatchFilter
+from pencilpit.match.refusal import Refusal
+from pencilpit.service.ladders.standings_cache import in_own_thread
 
 if TYPE_CHECKING:
     from pencilpit.ladder.ratings import standings
+    from pencilpit.ladder.ratings.matrices import Indexes
 
 
 operations = Operations()
 
+_ROWS_AT_A_TIME = 100
 _BEHIND = Link(
     {
         "ladder": "$request.path.ladder",
@@ -40,6 +45,13 @@ _BEHIND = Link(
 class StandingsQuery(Paging, frozen=True):
     player: OfPlayer = None
     active: Annotated[bool | None, Meta(description="Only those that are, or are not.")] = None
+    per_player: Annotated[
+        Literal["newest", "best"] | None,
+        Meta(description="Rank one version of each player: the last to enter, or the best rated."),
+    ] = None
+    role: Annotated[
+        str | None, Meta(description="Rank those who have played this role, by their play in it.")
+    ] = None
 
 
 class VersionsQuery(Paging, frozen=True, kw_only=True):
@@ -61,20 +73,27 @@ async def list_standings(call: Call, query: StandingsQuery) -> Page[Standing]:
     """List a ladder's ratings, best first.
 
     They count every match that the ladder has paired, also those whose records are dropped.
+    Entries that have no result yet come last.
     """
-    table, active = await _standings(call)
-    rows = _of(table.rows, query.player, None)
-    page = query.page([row for row in rows if query.active in (None, row.entry.key in active)])
-    shown = Page([show_standing(row, active) for row in page.items], page.next)
+    ladder, found = await _standings(call)
+    active = await call.game.activity.active(ladder)
+    table = found.table(_role(call, found, query.role), query.per_player)
+    wanted = found.matching(query.player)
+    if query.active is not None:
+        wanted &= found.among(active) == query.active
+    places, more = _paged(query, wanted[table.order].nonzero()[0])
+    shown = Page(await _rows(found, table, places, active), more)
     return await explained(call, shown, MatchFilter(player=query.player))
 
 
 @operations.add("GET", LADDER + "/versions", errors=("not_found",), links={"list_matches": _BEHIND})
 async def list_versions(call: Call, query: VersionsQuery) -> Page[Standing]:
     """List the ratings of a player's versions, in the order first entered."""
-    table, active = await _standings(call)
-    page = query.page(sorted(_of(table.rows, query.player, None), key=lambda row: row.entry.number))
-    shown = Page([show_standing(row, active) for row in page.items], page.next)
+    ladder, found = await _standings(call)
+    active, table = await call.game.activity.active(ladder), found.table()
+    own = found.matching(query.player)[table.order].nonzero()[0]
+    places, more = _paged(query, own[table.order[own].argsort()])
+    shown = Page(await _rows(found, table, places, active), more)
     return await explained(call, shown, MatchFilter(player=query.player))
 
 
@@ -86,28 +105,26 @@ async def list_head_to_head(call: Call, query: HeadToHeadQuery) -> Page[HeadToHe
 
     Each record is there from both sides, in the order of the standings.
     """
-    ladder, progress = await call.game.ladders.get(call.path["ladder"])
-    table = await call.game.standings.current(ladder.name, progress)
-    rows, skip = table.rows[: query.top], int(query.cursor or 0)
-    # In a thread, for a large ladder has a great many records to sort.
-    meetings = await asyncio.to_thread(
-        table.meetings,
-        _of(rows, query.player, query.version),
-        _of(rows, query.opponent, query.opponent_version),
-        skip,
-        query.limit + 1,
-    )
+    _, found = await _standings(call)
+    skip = int(query.cursor or 0)
+
+    def look_up() -> "list[standings.Meeting]":
+        own = found.matching(query.player, query.version)
+        opposing = found.matching(query.opponent, query.opponent_version)
+        if query.top is not None:
+            below = found.table().order[query.top :]
+            own[below] = opposing[below] = False
+        return found.meetings(own, opposing, skip, query.limit + 1)
+
+    # A large ladder has a great many records to sort.
+    meetings = await in_own_thread(look_up)
     items = [
         HeadToHead(
-            player=each.entry.player,
-            version=each.entry.version,
-            opponent=each.opponent.player,
-            opponent_version=each.opponent.version,
-            matches=each.outcomes.matches,
-            wins=each.outcomes.wins,
-            draws=each.outcomes.draws,
-            losses=each.outcomes.losses,
-            mean_payoff=each.outcomes.mean_payoff,
+            each.entry.player,
+            each.entry.version,
+            each.opponent.player,
+            each.opponent.version,
+            **show_outcomes(each.outcomes),
         )
         for each in meetings[: query.limit]
     ]
@@ -121,20 +138,34 @@ async def list_head_to_head(call: Call, query: HeadToHeadQuery) -> Page[HeadToHe
     return await explained(call, page, names)
 
 
-async def _standings(call: Call) -> tuple["standings.Standings", Collection[str]]:
-    """With the entries that are active."""
-    game = call.game
-    ladder, progress = await game.ladders.get(call.path["ladder"])
-    table = await game.standings.current(ladder.name, progress)
-    return table, await game.activity.active(ladder)
+async def _standings(call: Call) -> tuple[Ladder, "standings.Standings"]:
+    ladder, progress = await call.game.ladders.get(call.path["ladder"])
+    return ladder, await call.game.standings.current(ladder, progress)
 
 
-def _of(
-    rows: Iterable["standings.Standing"], player: str | None, version: str | None
-) -> list["standings.Standing"]:
-    name = player and player.lower()
-    return [
-        row
-        for row in rows
-        if name in (None, row.entry.player.lower()) and version in (None, row.entry.version)
-    ]
+def _role(call: Call, found: "standings.Standings", asked: str | None) -> str | None:
+    roles = found.terms.roles
+    if asked is None or (asked := asked.strip().lower()) in roles:
+        return asked
+    known = f"its roles are {', '.join(roles)}" if roles else "it names no roles"
+    raise Refusal("not_found", f"{call.game.plugin.name} has no role named {asked}; {known}")
+
+
+def _paged(query: Paging, places: "Indexes") -> tuple[list[int], str | None]:
+    start = int(query.cursor or 0)
+    end = start + query.limit
+    return places[start:end].tolist(), str(end) if end < len(places) else None
+
+
+async def _rows(
+    found: "standings.Standings",
+    table: "standings.Table",
+    places: list[int],
+    active: Collection[str],
+) -> list[Standing]:
+    rows = []
+    for place in places:
+        rows.append(show_standing(found.row(table, place), active))
+        if len(rows) % _ROWS_AT_A_TIME == 0:
+            await asyncio.sleep(0)
+    return rows

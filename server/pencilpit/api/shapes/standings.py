@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -14,17 +14,53 @@ if TYPE_CHECKING:
 
 _MeanPayoff = Annotated[float | None, Meta(description="Null before the first match.")]
 _Matches = Annotated[int, Meta(description="Wins, draws and losses. Aborted ones do not count.")]
+_Rated = Annotated[
+    bool, Meta(description="False until it has a result. Its rating then says nothing.")
+]
+_Rating = Annotated[
+    float, Meta(description="On the Elo scale. With one seat, the mean payoff.", examples=[1712.4])
+]
+_Low = Annotated[float, Meta(description="The foot of the 95% interval.", examples=[1671.0])]
+_High = Annotated[float, Meta(description="The top of the 95% interval.", examples=[1753.8])]
+
+
+class RoleStanding(Struct):
+    """An entry's rating in one role, against the others who play that role."""
+
+    role: str
+    rated: _Rated
+    rating: _Rating
+    low: _Low
+    high: _High
+    matches: _Matches
+    wins: int
+    draws: int
+    losses: int
+    mean_payoff: _MeanPayoff
+
+
+class SeatStanding(Struct):
+    """An entry's results in one seat."""
+
+    seat: int
+    matches: _Matches
+    wins: int
+    draws: int
+    losses: int
+    mean_payoff: _MeanPayoff
 
 
 class Standing(Struct):
     """An entry's rating. Where two intervals overlap, the ratings do not settle the order."""
 
-    rank: Annotated[int, Meta(description="1 is the best, of all entries whatever the filter.")]
+    rank: Annotated[
+        int, Meta(description="1 is the best. `player` and `active` leave it as it is.")
+    ]
     player: PlayerName
     version: VersionName
-    rating: Annotated[float, Meta(description="On the Elo scale.", examples=[1712.4])]
-    low: Annotated[float, Meta(description="The foot of the 95% interval.", examples=[1671.0])]
-    high: Annotated[float, Meta(description="The top of the 95% interval.", examples=[1753.8])]
+    rating: _Rating
+    low: _Low
+    high: _High
     matches: _Matches
     wins: int
     draws: int
@@ -38,10 +74,21 @@ class Standing(Struct):
     distinct: Distinct
     faults: Annotated[int, Meta(description="Matches resigned over an error or an illegal move.")]
     resignations: Annotated[int, Meta(description="Matches resigned by choice.")]
+    rated: _Rated
+    stronger_than_next: Annotated[
+        float | None,
+        Meta(
+            description="How likely it is to be stronger than the next in rank, from 0.5 to 1. "
+            "Null unless both are rated.",
+            examples=[0.83],
+        ),
+    ]
+    by_role: Annotated[list[RoleStanding], Meta(description="One for each role of the game.")]
+    by_seat: Annotated[list[SeatStanding], Meta(description="One for each seat that it has had.")]
 
 
 class HeadToHead(Struct):
-    """One entry's results against another."""
+    """One entry's results against another. With more seats, a win is a finish ahead of it."""
 
     player: PlayerName
     version: VersionName
@@ -55,19 +102,12 @@ class HeadToHead(Struct):
 
 
 def show_standing(row: "standings.Standing", active: Collection[str]) -> Standing:
-    entry, outcomes, counts = row.entry, row.outcomes, row.counts
+    entry, counts, chance = row.entry, row.counts, row.stronger_than_next
     return Standing(
         rank=row.rank,
         player=entry.player,
         version=entry.version,
-        rating=round(row.rating, 1),
-        low=round(row.rating - row.half_width, 1),
-        high=round(row.rating + row.half_width, 1),
-        matches=outcomes.matches,
-        wins=outcomes.wins,
-        draws=outcomes.draws,
-        losses=outcomes.losses,
-        mean_payoff=outcomes.mean_payoff,
+        **_figures(row, row.by_payoff),
         active=entry.key in active,
         timeouts=int(counts.timeouts),
         no_shows=int(counts.no_shows),
@@ -76,4 +116,23 @@ def show_standing(row: "standings.Standing", active: Collection[str]) -> Standin
         distinct=row.distinct,
         faults=int(counts.faults),
         resignations=int(counts.resignations),
+        stronger_than_next=chance and round(chance, 3),
+        by_role=[
+            RoleStanding(role, **_figures(each, row.by_payoff))
+            for role, each in row.by_role.items()
+        ],
+        by_seat=[SeatStanding(seat, **show_outcomes(each)) for seat, each in row.by_seat.items()],
     )
+
+
+def show_outcomes(outcomes: "standings.Outcomes") -> dict[str, Any]:
+    names = ("matches", "wins", "draws", "losses", "mean_payoff")
+    return {name: getattr(outcomes, name) for name in names}
+
+
+def _figures(figures: "standings.Figures", by_payoff: bool) -> dict[str, Any]:
+    rating, half_width = figures.rating, figures.half_width
+    ends = {"rating": rating, "low": rating - half_width, "high": rating + half_width}
+    # Payoffs may be of any size, so no number of decimals would suit them.
+    shown = ends if by_payoff else {name: round(each, 1) for name, each in ends.items()}
+    return {"rated": figures.rated, **shown, **show_outcomes(figures.outcomes)}

@@ -1,1 +1,1 @@
-"""From tallies to ratings and verdicts. Only `bradley_terry` and `standings` need numpy."""
+"""From sums to ratings and verdicts. `distinct`, `lineup`, `sprt` and `tally` need no numpy."""

@@ -1,107 +1,178 @@
-"""Bradley-Terry ratings with 95% intervals, fitted to all of a ladder's tallies at once.
+"""Bradley-Terry ratings with 95% intervals, fitted to all of a ladder's results at once.
 
-docs/ratings.md explains the method. Strengths are in log odds until the last step.
+docs/ratings.md explains the method. There is a strength for each entry in each role that it has
+played, in log odds until the last step.
 """
 
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pencilpit.ladder.ratings.tally import ELO, Z_95, Tally
+from pencilpit.ladder.ratings.blocks import Block, Comparisons, TallyBlock
+from pencilpit.ladder.ratings.estimates import Estimates
+from pencilpit.ladder.ratings.matrices import (
+    Floats,
+    Indexes,
+    SparseLayout,
+    conjugate_gradients,
+    dense,
+)
+from pencilpit.ladder.ratings.tally import ELO, Z_95
 
-Floats: TypeAlias = NDArray[np.float64]
-Tallies: TypeAlias = NDArray[np.void]
-
-TALLY = np.dtype([(name, "<f8") for name in Tally._fields])
 CENTRE = 1500.0
 PRIOR_ELO = 500.0
 """The standard deviation of a rating before any match."""
+MOST_DENSE = 500
+"""Up to so many strengths, their covariance is exact."""
 
 _PRIOR_PRECISION = (ELO / PRIOR_ELO) ** 2
+_ROLE_PRIOR = 0.1
+"""A role's advantage is held towards zero as it would be by this many more entries."""
 _CLOSE_ENOUGH = 1 / ELO
 """After a step of Newton's method this small, the error left is a hundredth of it."""
 _MOST_STEPS = 100
 _TRUST = 2.0
 """The information, that of eight even matches, at which observed scatter is half believed."""
 _FIELD_ROUNDS = 8
+_PROBES = 32
+
+_Number = TypeVar("_Number", bound=np.generic)
 
 
-class Ratings(NamedTuple):
-    """By entry number. The interval reaches `half_width` to either side of the rating."""
+def fit(
+    entries: int, blocks: Sequence[Block], anchor: int | None = None
+) -> dict[str | None, Estimates]:
+    """By role, and under None over all of an entry's roles.
 
-    rating: Floats
-    half_width: Floats
+    The anchor stands at 1500 once it has played. Until then, the mean does.
+    """
+    model = _Model(entries, blocks)
+    strength = _strengths(model) if model.size else np.zeros(0)
+    own, shared = (
+        _covariance(model, strength, blocks) if model.size else (strength, np.zeros((0, 0)))
+    )
+    for within in model.roles.values():
+        strength[within] -= strength[within].mean()
+        shared[within] -= _field(own[within], shared[within])
+
+    def over(parts: Iterable[slice]) -> Estimates:
+        roles, rating, variance = np.zeros((3, entries))
+        factor = np.zeros((entries, shared.shape[1]), shared.dtype)
+        for within in parts:
+            who = model.entry[within]
+            roles[who] += 1
+            rating[who] += strength[within]
+            variance[who] += own[within]
+            factor[who] += shared[within]
+        scale = ELO / np.maximum(roles, 1)
+        variance *= scale**2
+        factor *= scale[:, None]
+        error = np.sqrt(np.maximum(variance + np.einsum("ij,ij->i", factor, factor), 1e-8))
+        half_width = Z_95 * np.where(roles, error, PRIOR_ELO)
+        return Estimates(roles > 0, CENTRE + rating * scale, half_width, variance, factor)
+
+    tables: dict[str | None, Estimates] = {None: over(model.roles.values())}
+    tables |= {role: over([within]) for role, within in model.roles.items() if role}
+    shift = 0 if anchor is None else CENTRE - tables[None].rating[anchor]
+    return {role: each._replace(rating=each.rating + shift) for role, each in tables.items()}
 
 
-def fit(entries: int, tallies: Tallies, anchor: int | None = None) -> Ratings:
-    """The anchor stands at 1500 once it has played. Until then, the mean does."""
-    rating = np.full(entries, CENTRE)
-    half_width = np.full(entries, Z_95 * PRIOR_ELO)
-    if not len(tallies):
-        return Ratings(rating, half_width)
-    graph = _Graph(entries, tallies)
-    strength = _strengths(graph)
-    # The prior is centred on zero, so that is the mean, and where an untried entry stands.
-    rating[graph.played] += ELO * strength
-    half_width[graph.played] = Z_95 * ELO * np.sqrt(_against_the_field(*_sandwich(graph, strength)))
-    if anchor is not None and anchor in graph.played:
-        rating += CENTRE - rating[anchor]
-    return Ratings(rating, half_width)
+class _Part:
+    """A block's comparisons, with its strengths known by number."""
 
-
-class _Graph:
-    """The entries that have played, numbered afresh, with one edge a tally."""
-
-    def __init__(self, entries: int, tallies: Tallies) -> None:
-        first, second = tallies["first"].astype(np.intp), tallies["second"].astype(np.intp)
-        seen = np.zeros(entries, dtype=bool)
-        seen[first] = seen[second] = True
-        number = np.cumsum(seen) - 1
-        self.played = np.flatnonzero(seen)
-        self.size = len(self.played)
-        self.first, self.second = number[first], number[second]
-        self._cells = np.zeros((self.size, self.size))
-        self._upper = self.first * self.size + self.second
-        self._lower = self.second * self.size + self.first
-        self.tallies = tallies
-        self.won: Floats = np.ascontiguousarray(tallies["won"])
-        self.weight: Floats = self.won + tallies["lost"]
+    def __init__(self, comparisons: Comparisons, strengths: Indexes) -> None:
+        self.strengths = strengths
+        _, self.design, self.weight, self.surplus, self.scatter, self.observations = comparisons
+        size = np.abs(self.design)
+        self.coupled = np.nonzero(np.triu(size.T @ size, 1))
 
     def lead(self, strength: Floats) -> Floats:
-        return np.asarray(strength[self.first] - strength[self.second])
+        return np.asarray(self.design @ strength[self.strengths])
 
-    def expected(self, strength: Floats) -> Floats:
+    def share(self, strength: Floats) -> Floats:
         return np.asarray((1 + np.tanh(self.lead(strength) / 2)) / 2)
 
-    def totals(self, for_first: Floats, for_second: Floats) -> Floats:
-        total = np.bincount(self.first, for_first, self.size)
-        return np.asarray(total + np.bincount(self.second, for_second, self.size), dtype=np.float64)
-
-    def matrix(self, edges: Floats) -> Floats:
-        """The graph's Laplacian with these weights, plus the prior. The next call reuses it."""
-        flat = self._cells.reshape(-1)
-        flat[self._upper] = flat[self._lower] = -edges
-        np.fill_diagonal(self._cells, self.totals(edges, edges) + _PRIOR_PRECISION)
-        return self._cells
+    def information(self, strength: Floats) -> Floats:
+        share = self.share(strength)
+        return np.asarray(self.weight * share * (1 - share))
 
 
-def _strengths(graph: _Graph) -> Floats:
+class _Model:
+    """The strengths that results bear on, numbered role by role."""
+
+    def __init__(self, entries: int, blocks: Sequence[Block]) -> None:
+        found = [block.comparisons() for block in blocks]
+        roles = sorted({role for each in found for _, role in each.strengths})
+        wanted = [
+            np.stack([who + entries * roles.index(role) for who, role in each.strengths])
+            for each in found
+        ]
+        seen = np.zeros(entries * len(roles), dtype=bool)
+        for each in wanted:
+            seen[each] = True
+        number, played = np.cumsum(seen) - 1, np.flatnonzero(seen)
+        ends = np.searchsorted(played, entries * np.arange(len(roles) + 1))
+        self.size, self.entry = len(played), played % max(entries, 1)
+        self.roles = {role: slice(ends[n], ends[n + 1]) for n, role in enumerate(roles)}
+        self.parts = [_Part(each, number[who]) for each, who in zip(found, wanted, strict=True)]
+        self._strengths = _joined(part.strengths for part in self.parts)
+        self.layout = SparseLayout(self.size, *self.cells()) if self.size > MOST_DENSE else None
+
+    def cells(self) -> tuple[Indexes, Indexes]:
+        first, second = (_joined(p.strengths[p.coupled[n]] for p in self.parts) for n in (0, 1))
+        return first, second
+
+    def totals(self, by_part: Iterable[Floats]) -> Floats:
+        return np.asarray(np.bincount(self._strengths, _joined(by_part), self.size), np.float64)
+
+    def matrix(self, weights: Sequence[Floats]) -> tuple[Floats, Floats]:
+        """The cells and the diagonal of the comparisons with these weights, and of the prior."""
+        both = list(zip(self.parts, weights, strict=True))
+        cells = (p.design[:, p.coupled].prod(axis=1).T @ weight for p, weight in both)
+        diagonal = self.totals(part.design.T**2 @ weight for part, weight in both)
+        return _joined(cells), diagonal + _PRIOR_PRECISION
+
+    def advantages(self, strength: Floats) -> Floats:
+        """Where the prior centres each strength: on its role's advantage."""
+        centres = np.zeros_like(strength)
+        for within in self.roles.values() if len(self.roles) > 1 else ():
+            centres[within] = strength[within].sum(axis=0) / (len(strength[within]) + _ROLE_PRIOR)
+        return centres
+
+    def solve(self, weights: Sequence[Floats], slope: Floats) -> Floats:
+        cells, diagonal = self.matrix(weights)
+        if self.layout is None:
+            matrix = dense(*self.cells(), cells, diagonal)
+            matrix -= _PRIOR_PRECISION * self.advantages(np.eye(self.size))
+            return np.linalg.solve(matrix, slope)
+        times = self.layout.product(cells, diagonal)
+        return conjugate_gradients(
+            lambda x: times(x) - _PRIOR_PRECISION * self.advantages(x), diagonal, slope
+        )
+
+
+def _strengths(model: _Model) -> Floats:
     """The most probable strengths, by Newton's method with steps halved until they help."""
+    parts = model.parts
+    won = model.totals(part.surplus + part.design.T @ part.weight / 2 for part in parts)
 
     def cost(strength: Floats) -> float:
-        lead = graph.lead(strength)
-        misfit = graph.weight @ np.logaddexp(0, lead) - graph.won @ lead
-        return float(misfit + _PRIOR_PRECISION / 2 * strength @ strength)
+        misfit = -won @ strength
+        for part in parts:
+            lead = part.lead(strength)
+            misfit += (part.weight * (np.maximum(lead, 0) + np.log1p(np.exp(-np.abs(lead))))).sum()
+        return float(
+            misfit + _PRIOR_PRECISION / 2 * strength @ (strength - model.advantages(strength))
+        )
 
-    lost = graph.weight - graph.won
-    strength = np.log((graph.totals(graph.won, lost) + 1) / (graph.totals(lost, graph.won) + 1))
+    strength = np.zeros(model.size)
     lowest = cost(strength)
     for _ in range(_MOST_STEPS):
-        expected = graph.expected(strength)
-        surplus = graph.won - graph.weight * expected
-        slope = graph.totals(surplus, -surplus) - _PRIOR_PRECISION * strength
-        step = np.linalg.solve(graph.matrix(graph.weight * expected * (1 - expected)), slope)
+        due = model.totals(part.design.T @ (part.weight * part.share(strength)) for part in parts)
+        slope = won - due - _PRIOR_PRECISION * (strength - model.advantages(strength))
+        step = model.solve([part.information(strength) for part in parts], slope)
         while np.abs(step).max() > _CLOSE_ENOUGH and (tried := cost(strength + step)) > lowest:
             step /= 2
         strength += step
@@ -111,38 +182,71 @@ def _strengths(graph: _Graph) -> Floats:
     return strength
 
 
-def _sandwich(graph: _Graph, strength: Floats) -> tuple[Floats, Floats]:
-    """Two factors of the covariance, in which draws, stakes and seats count as they really vary."""
-    tallies = graph.tallies
-    share = graph.expected(strength)
-    rest = 1 - share
-    information = graph.weight * share * rest
-    scatter = (
-        rest**2 * tallies["won_squared"]
-        - 2 * rest * share * tallies["won_by_lost"]
-        + share**2 * tallies["lost_squared"]
-    )
-    # A few results can show no scatter by luck. So a tally's ratio of scatter to information
-    # leans on that of its two entries, and theirs on that of independent wins and losses.
-    matches = (tallies["wins"] + tallies["draws"] + tallies["losses"]).sum()
-    trust = _TRUST * graph.weight.sum() / matches
-    independent = tallies["weight_squared"].sum() / graph.weight.sum()
-    by_entry = (graph.totals(scatter, scatter) + trust * independent) / (
-        graph.totals(information, information) + trust
-    )
-    usual = (by_entry[graph.first] + by_entry[graph.second]) / 2
-    by_tally = (scatter + trust * usual) / (information + trust)
-    inverse = np.asarray(np.linalg.inv(graph.matrix(information)), dtype=np.float64)
-    return inverse @ graph.matrix(information * by_tally), inverse
+def _covariance(model: _Model, strength: Floats, blocks: Sequence[Block]) -> tuple[Floats, Floats]:
+    """The sandwich estimate, in the two terms of `Estimates`."""
+    information = [part.information(strength) for part in model.parts]
+    noise = _noise(model, strength, information, blocks)
+    cells, diagonal = model.matrix(information)
+    noise_cells, noise_diagonal = model.matrix(noise)
+    if model.layout is None:
+        # The tiny excess keeps it positive definite in spite of rounding, whatever the stakes.
+        root = np.linalg.cholesky(dense(*model.cells(), noise_cells, noise_diagonal * (1 + 1e-12)))
+        return np.zeros(model.size), np.linalg.solve(dense(*model.cells(), cells, diagonal), root)
+    # An error is what a strength's own results put in, which is known exactly, and what it takes
+    # over from its opponents' errors. That is found by fitting made-up noise of the right size.
+    rng, spreads = np.random.default_rng(0), [np.sqrt(each) for each in noise]
+
+    def signed(sizes: Floats) -> Floats:
+        return np.copysign(sizes, rng.integers(-1, 1, sizes.shape, dtype=np.int8))
+
+    probes = np.empty((model.size, _PROBES), np.float32)
+    for probe in probes.T:
+        drawn = (p.design.T @ signed(each) for p, each in zip(model.parts, spreads, strict=True))
+        probe[:] = model.totals(drawn) + signed(np.full(model.size, np.sqrt(_PRIOR_PRECISION)))
+    single = diagonal.astype(np.float32)
+    errors = conjugate_gradients(model.layout.product(cells, single), single, probes)
+    errors -= probes / single[:, None]
+    return noise_diagonal / diagonal**2, errors / np.float32(np.sqrt(_PROBES))
 
 
-def _against_the_field(left: Floats, right: Floats) -> Floats:
-    """Each strength's variance about a mean in which doubtful entries have little say."""
-    own = np.einsum("ij,ij->i", left, right)  # The diagonal, as `right` is symmetric.
+def _noise(
+    model: _Model, strength: Floats, information: Sequence[Floats], blocks: Sequence[Block]
+) -> list[Floats]:
+    """Each comparison's variance, in which draws, stakes and seats count as they really vary."""
+    parts = model.parts
+    known = [part.design.T**2 @ each for part, each in zip(parts, information, strict=True)]
+    scatter = [np.maximum(part.scatter(part.share(strength)), 0) for part in parts]
+    if isinstance(tallies := blocks[-1], TallyBlock):
+        weight, usual = tallies.stakes()
+        trust = _TRUST * weight
+    else:
+        # The fit has bent towards these very results, so they scatter less about it than is true.
+        observations = sum(part.observations for part in parts)
+        bent = observations / max(observations - model.size, observations / 2)
+        scatter, trust = [each * bent for each in scatter], _TRUST
+        usual = (model.totals(scatter).sum() + trust) / (model.totals(known).sum() + trust)
+    # A few results can show no scatter by luck. So a record's ratio of scatter to information
+    # leans on that of its strengths, and theirs on the usual one.
+    by_strength = (model.totals(scatter) + trust * usual) / (model.totals(known) + trust)
+    noise = []
+    for n, part in enumerate(parts):
+        ratios = (scatter[n] + trust * by_strength[part.strengths]) / (known[n] + trust)
+        say = part.design**2
+        noise.append(information[n] * (say / say.sum(axis=1, keepdims=True) @ ratios))
+    return noise
+
+
+def _field(own: Floats, shared: Floats) -> Floats:
+    """The error of a mean strength in which doubtful entries have little say."""
+    alone = own + np.einsum("ij,ij->i", shared, shared)
     variance = np.ones(len(own))
     for _ in range(_FIELD_ROUNDS):
         say = 1 / (variance + np.median(variance))
-        say /= say.sum()
-        shared = left @ (right @ say)
-        variance = np.maximum(own - 2 * shared + say @ shared, 1e-12)
-    return variance
+        mean = (say / say.sum()).astype(shared.dtype) @ shared
+        variance = np.maximum(alone - 2 * (shared @ mean) + mean @ mean, 1e-12)
+    return np.asarray(mean)
+
+
+def _joined(arrays: Iterable[NDArray[_Number]]) -> NDArray[_Number]:
+    flat = [each.ravel() for each in arrays]
+    return flat[0] if len(flat) == 1 else np.concatenate(flat or [np.zeros(0, np.intp)])

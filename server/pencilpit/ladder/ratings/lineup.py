@@ -21,7 +21,7 @@ LARGEST = 1e100
 """Keeps sums of squares finite, whatever a game pays."""
 
 WORST, GROUPS = 0, 1
-"""The first sums. The worst payoff of a side that plays alone is a least value, and not a sum."""
+"""The first sums. The worst payoff of solo play is a least value, and not a sum."""
 COMPARED, DISTINCT, VARIATIONS = -3, -2, -1
 """The last sums, which are as in a Tally."""
 
@@ -85,7 +85,7 @@ class Columns:
         self.of_places, self.of_meetings, self.of_scores = (slice(*two) for two in pairwise(ends))
         """Wins, draws and payoff for each place. Ahead, behind and both payoffs for each meeting.
 
-        Then each strength's score in a group, and the squares of those. A side that plays alone
+        Then each strength's score in a group, and the squares of those. Solo play
         has instead a group's mean payoff p, its share of forfeits f, and pp, pf and ff.
         """
         self.width = ends[-1] - COMPARED

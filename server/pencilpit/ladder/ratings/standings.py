@@ -1,15 +1,29 @@
-"""A ladder's table and its head-to-head records, worked out from its tallies."""
+"""A ladder's tables and its head-to-head records, worked out from its sums.
 
-from collections.abc import Iterable, Mapping, Sequence
+All is kept in arrays, and a row is made only when it is asked for.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Literal, TypeAlias
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from pencilpit.ladder.model import Counts, Entry
-from pencilpit.ladder.ratings.bradley_terry import TALLY, Tallies, fit
-from pencilpit.ladder.ratings.tally import Tally, evidence_of
+from pencilpit.ladder.ratings.blocks import Block, lineup_blocks, tally_block
+from pencilpit.ladder.ratings.bradley_terry import CENTRE, PRIOR_ELO, fit
+from pencilpit.ladder.ratings.estimates import Estimates
+from pencilpit.ladder.ratings.matrices import Floats, Indexes
+from pencilpit.ladder.ratings.means import mean_payoffs
+from pencilpit.ladder.ratings.tally import Z_95
 from pencilpit.ladder.schedules.pairing import Contender
+from pencilpit.ladder.scoring import RatingTerms
+
+PerPlayer: TypeAlias = Literal["newest", "best"]
+Mask: TypeAlias = NDArray[np.bool_]
 
 
 class Outcomes(Struct, frozen=True):
@@ -27,14 +41,25 @@ class Outcomes(Struct, frozen=True):
         return self.payoff / self.matches if self.matches else None
 
 
-class Standing(Struct, frozen=True):
-    rank: int
-    entry: Entry
+class Figures(Struct, frozen=True):
+    """How an entry has done, in one role or in all."""
+
+    rated: bool
     rating: float
     half_width: float
     outcomes: Outcomes
+
+
+class Standing(Figures, frozen=True):
+    rank: int
+    entry: Entry
     distinct: int
     counts: Counts
+    by_payoff: bool
+    """Whether `rating` is a mean payoff."""
+    stronger_than_next: float | None
+    by_role: dict[str, Figures]
+    by_seat: dict[int, Outcomes]
 
 
 class Meeting(Struct, frozen=True):
@@ -43,88 +68,185 @@ class Meeting(Struct, frozen=True):
     outcomes: Outcomes
 
 
+class Table(Struct, frozen=True):
+    """Entries, by their index in the standings, best first."""
+
+    order: Indexes
+    role: str | None
+
+
 class Standings:
-    """`entries` is in order of number, and holds every entry that the tallies name."""
+    """An `excluded` entry is listed as unrated, and no group in which it played counts for anyone.
+
+    `entries` is in order of number.
+    """
 
     def __init__(
-        self, entries: Sequence[Entry], counts: Mapping[str, Counts], tallies: bytes, anchor: str
+        self,
+        entries: Sequence[Entry],
+        counts: Mapping[str, Counts],
+        tallies: bytes | bytearray,
+        lineups: bytes | bytearray,
+        terms: RatingTerms,
+        excluded: Collection[str] = (),
     ) -> None:
-        found = np.frombuffer(tallies, TALLY)
-        # A tally is empty if its only results were those of a group that was then dropped.
-        self._tallies = found = found[found["wins"] + found["draws"] + found["losses"] > 0]
-        self._first, self._second = found["first"].astype(np.intp), found["second"].astype(np.intp)
-        size = len(entries)
-        # Of a house bot's versions, the newest that has played is the anchor.
-        anchors = [e.number for e in entries if e.player == anchor and e.key in counts]
-        rating, half_width = fit(size, without_repeats(found), max(anchors, default=None))
+        self.entries, self.terms, self._counts = entries, terms, counts
+        self._index = {entry.key: n for n, entry in enumerate(entries)}
+        self._players: dict[str, int] = {}
+        numbered = (self._players.setdefault(e.player.lower(), len(self._players)) for e in entries)
+        self._player = np.fromiter(numbered, np.intp)
+        size, numbers = len(entries), np.fromiter((entry.number for entry in entries), np.intp)
+        indexes = np.full(numbers.max(initial=0) + 2, -1)
+        indexes[numbers] = np.where(self.among(excluded), -1, np.arange(size))
 
-        def totals(as_first: str, as_second: str) -> list[float]:
-            total = np.bincount(self._first, found[as_first], size)
-            return [*map(float, total + np.bincount(self._second, found[as_second], size))]
+        shaped = [kept for each in lineup_blocks(lineups) if (kept := each.renumbered(indexes))]
+        # Beside line-ups, a duel's tally is the same results over again.
+        pairs = tally_block(b"" if terms.is_duel and lineups else tallies).renumbered(indexes)
+        self._blocks: list[Block] = [*shaped, pairs] if pairs else [*shaped]
+        self._add_up()
+        self._estimates: dict[str | None, Estimates]
+        if terms.by_payoff:
+            self._estimates = dict.fromkeys((None, *terms.roles), mean_payoffs(size, shaped))
+        else:
+            opposed: list[Block] = [each for each in shaped if each.columns.comparisons]
+            self._estimates = fit(size, [*opposed, pairs] if pairs else opposed, self._anchor())
+        self._tables: dict[tuple[str | None, PerPlayer | None], Table] = {}
+        self.table()
 
-        wins, draws = totals("wins", "losses"), totals("draws", "draws")
-        losses, payoff = totals("losses", "wins"), totals("first_payoff", "second_payoff")
-        distinct = totals("distinct", "distinct")
-        order = np.argsort(-rating.round(6), kind="stable")
-        self._place = np.argsort(order)
-        self.rows = [
-            Standing(
-                rank,
-                entries[n],
-                float(rating[n]),
-                float(half_width[n]),
-                Outcomes(int(wins[n]), int(draws[n]), int(losses[n]), payoff[n]),
-                round(min(distinct[n], wins[n] + draws[n] + losses[n])),
-                counts.get(entries[n].key, Counts()),
-            )
-            for rank, n in enumerate(order.tolist(), 1)
-        ]
-        """Best first."""
-        self.by_key = {row.entry.key: row for row in self.rows}
+    @cached_property
+    def rows(self) -> list[Standing]:
+        """All of them, best first."""
+        return [self.row(self.table(), place) for place in range(len(self.entries))]
+
+    def table(self, role: str | None = None, per_player: PerPlayer | None = None) -> Table:
+        """A role's table lists only those that have played it."""
+        if (table := self._tables.get((role, per_player))) is not None:
+            return table
+        estimates = self._estimates_of(role)
+        rating = estimates.rating if self.terms.by_payoff else estimates.rating.round(6)
+        order = np.lexsort((-rating, ~estimates.rated))
+        if role is not None:
+            order = order[estimates.rated[order]]
+        if per_player is not None:
+            preferred = order if per_player == "best" else np.sort(order)[::-1]
+            _, firsts = np.unique(self._player[preferred], return_index=True)
+            order = order[np.isin(order, preferred[firsts])]
+        table = self._tables[role, per_player] = Table(order, role)
+        return table
+
+    def row(self, table: Table, place: int) -> Standing:
+        index, *below = table.order[place : place + 2].tolist()
+        entry, figures = self.entries[index], self._figures(index, table.role)
+        estimates = self._estimates_of(table.role)
+        by_seat = {
+            seat: self._outcomes(index, table.role, seat) for seat in range(self.terms.seats)
+        }
+        return Standing(
+            figures.rated,
+            figures.rating,
+            figures.half_width,
+            figures.outcomes,
+            rank=place + 1,
+            entry=entry,
+            distinct=round(min(self._distinct[index], figures.outcomes.matches)),
+            counts=self._counts.get(entry.key, Counts()),
+            by_payoff=self.terms.by_payoff,
+            stronger_than_next=estimates.chance_stronger(index, *below) if below else None,
+            by_role={role: self._figures(index, role) for role in self.terms.roles},
+            by_seat={seat: each for seat, each in by_seat.items() if each.matches},
+        )
+
+    def among(self, keys: Iterable[str]) -> Mask:
+        mask = np.zeros(len(self.entries), dtype=bool)
+        mask[[self._index[key] for key in keys if key in self._index]] = True
+        return mask
+
+    def matching(self, player: str | None, version: str | None = None) -> Mask:
+        mask = np.ones(len(self.entries), dtype=bool)
+        if player is not None:
+            mask &= self._player == self._players.get(player.lower(), -1)
+        if version is not None:
+            mask[mask] = [self.entries[n].version == version for n in np.flatnonzero(mask).tolist()]
+        return mask
 
     def inform(self, contenders: Iterable[Contender]) -> None:
-        """Give contenders their ratings, for pairing."""
-        for contender in contenders:
-            if row := self.by_key.get(contender.entry):
-                contender.rating, contender.half_width = row.rating, row.half_width
+        """Give contenders their ratings, for pairing. Mean payoffs are no guide to that."""
+        estimates = self._estimates[None]
+        for contender in () if self.terms.by_payoff else contenders:
+            if (index := self._index.get(contender.entry)) is not None:
+                contender.rating = estimates.rating.item(index)
+                contender.half_width = estimates.half_width.item(index)
 
-    def meetings(
-        self, entries: Sequence[Standing], opponents: Sequence[Standing], skip: int, most: int
-    ) -> list[Meeting]:
+    def meetings(self, entries: Mask, opponents: Mask, skip: int, most: int) -> list[Meeting]:
         """The records of these entries against those, in order of rank."""
-        size = len(self.rows)
-        own = self._place[np.concatenate([self._first, self._second])]
-        other = self._place[np.concatenate([self._second, self._first])]
-        wanted = np.flatnonzero(_mask(entries, size)[own] & _mask(opponents, size)[other])
-        page = wanted[np.argsort(own[wanted] * size + other[wanted])][skip : skip + most]
+        order = self.table().order
+        place, size = np.argsort(order), len(order)
+        found = [np.zeros(0, np.intp)]
+        sums: list[Floats] = [np.zeros((4, 0))]
+        for block in self._blocks:
+            named = entries[block.entries].max(axis=0) & opponents[block.entries].max(axis=0)
+            for first, second, both in block.only(named).meetings():
+                for own, other, at in (
+                    (first, second, [0, 1, 2, 3]),
+                    (second, first, [2, 1, 0, 4]),
+                ):
+                    wanted = np.flatnonzero(entries[own] & opponents[other])
+                    found.append(place[own[wanted]] * size + place[other[wanted]])
+                    sums.append(both[:, wanted][at])
+        met, which = np.unique(np.concatenate(found), return_inverse=True)
+        page = slice(skip, skip + most)
+        totals = np.stack([np.bincount(which, each)[page] for each in np.hstack(sums)], axis=1)
         return [
-            Meeting(self.rows[own[n]].entry, self.rows[other[n]].entry, self._outcomes(n))
-            for n in page.tolist()
+            Meeting(
+                self.entries[order[both // size]], self.entries[order[both % size]], _counted(each)
+            )
+            for both, each in zip(met[page].tolist(), totals, strict=True)
         ]
 
-    def _outcomes(self, side: int) -> Outcomes:
-        """Sides are numbered through all the tallies' first entries, and then their second."""
-        second, index = divmod(side, len(self._tallies))
-        tally = self._tallies[index]
-        wins, draws, losses = int(tally["wins"]), int(tally["draws"]), int(tally["losses"])
-        if second:
-            return Outcomes(losses, draws, wins, float(tally["second_payoff"]))
-        return Outcomes(wins, draws, losses, float(tally["first_payoff"]))
+    def _add_up(self) -> None:
+        size = len(self.entries)
+        self._places: dict[tuple[int, str], Floats] = {}
+        self._distinct = np.zeros(size)
+        for block in self._blocks:
+            for entries, seat, role, outcomes in block.places():
+                if (totals := self._places.get((seat, role))) is None:
+                    totals = self._places[seat, role] = np.zeros((4, size))
+                for total, added in zip(totals, outcomes, strict=True):
+                    np.add.at(total, entries, added)
+            distinct = block.distinct()
+            for entries in block.entries:
+                np.add.at(self._distinct, entries, distinct)
+
+    def _anchor(self) -> int | None:
+        """Of a house bot's versions, the newest that has played."""
+        versions = np.flatnonzero(self.matching(self.terms.anchor)).tolist()
+        return max((n for n in versions if self._outcomes(n, None).matches), default=None)
+
+    def _estimates_of(self, role: str | None) -> Estimates:
+        if role not in self._estimates:
+            nothing = np.zeros(len(self.entries))
+            rating, half_width = nothing + CENTRE, nothing + Z_95 * PRIOR_ELO
+            self._estimates[role] = Estimates(nothing > 0, rating, half_width, nothing, nothing)
+        return self._estimates[role]
+
+    def _figures(self, index: int, role: str | None) -> Figures:
+        estimates, outcomes = self._estimates_of(role), self._outcomes(index, role)
+        rating = estimates.rating.item(index)
+        if self.terms.by_payoff:
+            outcomes = replace(outcomes, payoff=rating * outcomes.matches)
+        return Figures(
+            estimates.rated.item(index), rating, estimates.half_width.item(index), outcomes
+        )
+
+    def _outcomes(self, index: int, role: str | None, seat: int | None = None) -> Outcomes:
+        found = [
+            totals[:, index].tolist()
+            for (at, played), totals in self._places.items()
+            if role in (None, played) and seat in (None, at)
+        ]
+        return _counted(map(sum, zip((0, 0, 0, 0), *found, strict=True)))
 
 
-def without_repeats(tallies: Tallies) -> Tallies:
-    """Each tally shrunk to its `Tally.evidence`, so that it keeps its proportions."""
-    repeating = (tallies["variations"] == 0) & (tallies["distinct"] < tallies["compared"])
-    if not repeating.any():
-        return tallies
-    shrunk = tallies.copy()
-    share = evidence_of(tallies["distinct"][repeating] / tallies["compared"][repeating])
-    for column in Tally._fields[Tally._fields.index("wins") :]:
-        shrunk[column][repeating] *= share
-    return shrunk
-
-
-def _mask(rows: Sequence[Standing], size: int) -> NDArray[np.bool_]:
-    mask = np.zeros(size, dtype=bool)
-    mask[[row.rank - 1 for row in rows]] = True
-    return mask
+def _counted(sums: Iterable[float]) -> Outcomes:
+    wins, draws, losses, payoff = sums
+    return Outcomes(round(wins), round(draws), round(losses), float(payoff))

@@ -71,7 +71,7 @@ class Scheduler:
         contenders = list(active.contenders.values())
         house_waits = ladder.name == MAIN and await self._ration_house(contenders, progress)
         if policy.has_choice_of_opponents(contenders) and (
-            standings := self._standings.recent(ladder.name, progress)
+            standings := self._standings.recent(ladder, progress)
         ):
             standings.inform(contenders)
         plan = self._schedule.next(found.state, contenders, moment.now())

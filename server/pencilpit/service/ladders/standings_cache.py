@@ -4,19 +4,26 @@ import asyncio
 import logging
 import os
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from threading import Thread
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
-from pencilpit.ladder.model import Counts, Entry, Progress
+from pencilpit.ladder.model import Ladder, Progress
+from pencilpit.ladder.scoring import RatingTerms, rating_terms
 from pencilpit.store.errors import Unavailable
 from pencilpit.store.game import GameStore
-from pencilpit.store.ladders import reading
+from pencilpit.store.ladders.sums import Sums, read_sums
 
 if TYPE_CHECKING:
     from pencilpit.ladder.ratings.standings import Standings
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _MOST_KEPT = 32
 _CHEAP_SECONDS = 0.05
@@ -29,73 +36,118 @@ class _Fitted(Struct, frozen=True):
     standings: "Standings"
     progress: Progress
     """It counts at least this much."""
+    excluded: frozenset[str]
     made: float
     cost: float
 
     def covers(self, progress: Progress) -> bool:
-        return self.progress.ended >= progress.ended and self.progress.roster >= progress.roster
+        own = self.progress
+        counted = own.ended >= progress.ended and own.recounts >= progress.recounts
+        return counted and own.roster >= progress.roster
 
     def is_younger_than(self, seconds: float) -> bool:
         return time.monotonic() - self.made < max(seconds, _REST_FACTOR * self.cost)
 
 
 class StandingsCache:
+    """Each ladder has at most one fit under way, which all who want its standings share."""
+
     def __init__(self, store: GameStore) -> None:
         self._store = store
         self._tables: dict[str, _Fitted] = {}
-        store.connection.on_new_history.append(self._tables.clear)
-        self._fitting = asyncio.Lock()
-        self._behind_the_scenes: asyncio.Task[None] | None = None
+        self._fitting: dict[str, asyncio.Task[_Fitted]] = {}
+        self._closed = False
+        store.connection.on_new_history += [self._tables.clear, self._fitting.clear]
 
-    async def current(self, ladder: str, progress: Progress) -> "Standings":
-        """Exact, except that a large ladder which is being played on may lag by a few seconds."""
-        if (table := self._usable(ladder, progress)) is None:
-            async with self._fitting:
-                table = self._usable(ladder, progress) or await self._refresh(ladder, progress)
+    async def current(
+        self, ladder: Ladder, progress: Progress, excluded: frozenset[str] = frozenset()
+    ) -> "Standings":
+        """Exact, except that a large ladder which is being played on may lag by a few seconds.
+
+        The groups of the `excluded` entries are left out, for everyone.
+        """
+        table = self._tables.get(ladder.name)
+        while table is None or not _will_do(table, progress, excluded):
+            if self._closed:
+                raise Unavailable("The server is stopping")
+            await asyncio.wait([task := self._refreshing(ladder, progress, excluded)])
+            table = None if task.cancelled() else task.result()
         return table.standings
 
-    def recent(self, ladder: str, progress: Progress) -> "Standings | None":
+    def recent(
+        self, ladder: Ladder, progress: Progress, excluded: frozenset[str] = frozenset()
+    ) -> "Standings | None":
         """Whatever is at hand, for pairing, which must never wait for a fit."""
-        table = self._tables.get(ladder)
+        table = self._tables.get(ladder.name)
         fresh = table and (table.covers(progress) or table.is_younger_than(_PAIRING_SECONDS))
-        if not fresh and progress.ended and self._behind_the_scenes is None:
-            self._behind_the_scenes = asyncio.create_task(self._refresh_quietly(ladder, progress))
+        if not fresh and progress.ended and not self._closed:
+            self._refreshing(ladder, progress, excluded)
         return table.standings if table else None
 
-    def _usable(self, ladder: str, progress: Progress) -> _Fitted | None:
-        table = self._tables.get(ladder)
-        if table is None or table.covers(progress):
-            return table
-        may_lag = table.cost > _CHEAP_SECONDS and progress.running
-        return table if may_lag and table.is_younger_than(0) else None
+    def close(self) -> None:
+        """Wait for no fit any longer."""
+        self._closed = True
+        for task in self._fitting.values():
+            task.cancel()
 
-    async def _refresh_quietly(self, ladder: str, progress: Progress) -> None:
+    def _refreshing(
+        self, ladder: Ladder, progress: Progress, excluded: frozenset[str]
+    ) -> asyncio.Task[_Fitted]:
+        task = self._fitting.get(ladder.name)
+        if task is None or task.done():
+            task = asyncio.create_task(self._refresh(ladder, progress, excluded))
+            task.add_done_callback(partial(self._keep, ladder.name))
+            self._fitting[ladder.name] = task
+        return task
+
+    async def _refresh(
+        self, ladder: Ladder, progress: Progress, excluded: frozenset[str]
+    ) -> _Fitted:
+        sums = await read_sums(self._store, ladder.name)
+        terms = rating_terms(self._store.plugin, ladder)
+        standings, cost = await in_own_thread(partial(_fit, sums, terms, excluded))
+        return _Fitted(standings, progress, excluded, time.monotonic(), cost)
+
+    def _keep(self, ladder: str, task: asyncio.Task[_Fitted]) -> None:
+        if is_latest := self._fitting.get(ladder) is task:
+            del self._fitting[ladder]
+        if task.cancelled():
+            return
+        if (error := task.exception()) is not None:
+            level = logging.DEBUG if isinstance(error, Unavailable) else logging.ERROR
+            logger.log(level, "The standings of %s were not fitted", ladder, exc_info=error)
+        elif is_latest:
+            self._tables.pop(ladder, None)
+            self._tables[ladder] = task.result()
+            if len(self._tables) > _MOST_KEPT:
+                del self._tables[next(iter(self._tables))]
+
+
+async def in_own_thread(work: Callable[[], T]) -> T:
+    """Unlike a pool's, this thread waits behind no other, and the process may exit without it."""
+    outcome = Future[T]()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
         try:
-            await self.current(ladder, progress)
-        except Unavailable as error:
-            logger.debug("Pairing goes on with older ratings: %s", error)
-        finally:
-            self._behind_the_scenes = None
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
 
-    async def _refresh(self, ladder: str, progress: Progress) -> _Fitted:
-        tallies = await reading.tallies(self._store, ladder)
-        entries, counts = await reading.roster(self._store, ladder)
-        anchor = self._store.plugin.anchor
-        standings, cost = await asyncio.to_thread(_fit, entries, counts, tallies, anchor)
-        self._tables.pop(ladder, None)
-        table = self._tables[ladder] = _Fitted(standings, progress, time.monotonic(), cost)
-        if len(self._tables) > _MOST_KEPT:
-            del self._tables[next(iter(self._tables))]
-        return table
+    Thread(target=run, name="standings", daemon=True).start()
+    return await asyncio.wrap_future(outcome)
 
 
-def _fit(
-    entries: list[Entry], counts: dict[str, Counts], tallies: list[bytes], anchor: str
-) -> tuple["Standings", float]:
+def _will_do(table: _Fitted, progress: Progress, excluded: frozenset[str]) -> bool:
+    may_lag = table.cost > _CHEAP_SECONDS and progress.running > 0 and table.is_younger_than(0)
+    return table.excluded == excluded and (may_lag or table.covers(progress))
+
+
+def _fit(sums: Sums, terms: RatingTerms, excluded: frozenset[str]) -> tuple["Standings", float]:
     # numpy is slow to import, so it waits until it is needed. Left to itself it would take every
     # core, and spin on them afterwards.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from pencilpit.ladder.ratings.standings import Standings
 
     began = time.thread_time()
-    return Standings(entries, counts, b"".join(tallies), anchor), time.thread_time() - began
+    return Standings(*sums, terms, excluded), time.thread_time() - began

@@ -22,8 +22,6 @@ _SNAPSHOT = Script("snapshot")
 _COUNTS = struct.Struct(f"<{len(Counts._fields)}d")
 _TALLY = struct.Struct(f"<{len(Tally._fields)}d")
 _PROGRESS = Progress.__struct_fields__
-_TALLY_BYTES_A_CALL = _TALLY.size * 8192
-"""Whole tallies, and few enough that moves slip in between the calls."""
 _LADDERS_A_CALL = 256
 
 _decode_ladder = msgpack.Decoder(Ladder).decode
@@ -158,17 +156,6 @@ async def roster(store: GameStore, ladder: str) -> tuple[list[Entry], dict[str, 
     entries, counts = await snapshot(store, ("HVALS", keys.entries), ("HGETALL", keys.counts))
     ordered = sorted(map(_decode_entry, entries), key=lambda entry: entry.number)
     return ordered, {key.decode(): _counts(packed) for key, packed in _items(counts)}
-
-
-async def tallies(store: GameStore, ladder: str) -> list[bytes]:
-    """In parts, each as of its own instant. Read the roster afterwards, and it has them all."""
-    key, parts = store.keys.ladder(ladder).tallies, [b""]
-    while True:
-        start = (len(parts) - 1) * _TALLY_BYTES_A_CALL
-        part = await store.connection.call("GETRANGE", key, start, start + _TALLY_BYTES_A_CALL - 1)
-        parts.append(part)
-        if len(part) < _TALLY_BYTES_A_CALL:
-            return parts
 
 
 async def last_seen(store: GameStore, entries: Sequence[tuple[str, str]]) -> list[int]:
