@@ -60,6 +60,8 @@ class Child:
         self.output = -1
         """The file descriptor to watch, or -1 when there is nothing more to hear."""
         self.on_output_change: Callable[[int, int], object] = lambda old, new: None
+        self.passes_on_lines = True
+        """Whether `stop` logs the lines that are left. An answer that nobody awaits is no news."""
         self.process: subprocess.Popen[bytes] | None = None
         self._command = command
         self._env = env
@@ -227,8 +229,9 @@ class Child:
         return int.from_bytes(count, sys.byteorder)
 
     def _log_lines(self) -> None:
-        while self.lines:
-            self.log(self.lines.popleft())
+        for line in self.lines if self.passes_on_lines else ():
+            self.log(line)
+        self.lines.clear()
 
     def _end_output(self) -> None:
         if self._rest:

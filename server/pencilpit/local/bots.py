@@ -137,5 +137,5 @@ class ProgramBot(PipedBot):
                 live.reply = Reply(fault=str(error))
 
     def _close(self) -> Steps[object]:
-        is_thinking, self._is_idle = not self._is_idle, False
-        return self.child.stop() if is_thinking else self._protocol.close()
+        self.child.passes_on_lines, self._is_idle = self._is_idle, False
+        return self._protocol.close()
