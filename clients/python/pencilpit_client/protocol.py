@@ -4,6 +4,7 @@ A game's plugin adds a protocol by an entry point in `pencilpit.protocols`, whic
 whose `PROTOCOL` is a `ProgramProtocol`.
 """
 
+from functools import cache
 from time import monotonic
 from typing import Any, ClassVar
 
@@ -87,6 +88,14 @@ class ProgramProtocol:
 
 def find_protocol(name: str, game: str | None = None) -> type[ProgramProtocol]:
     """The protocol of `NAME:COMMAND`, or lines of JSON for no name. Raises `BotError`."""
+    protocol = _load(name)
+    if game is not None and protocol.game not in (None, game):
+        raise BotError(f"A {name} engine plays {protocol.game}, not {game}")
+    return protocol
+
+
+@cache
+def _load(name: str) -> type[ProgramProtocol]:
     if not name:
         from pencilpit_client.json_lines import JsonLines
 
@@ -100,8 +109,6 @@ def find_protocol(name: str, game: str | None = None) -> type[ProgramProtocol]:
         hint = f"did you mean {near[0]}?" if near else f"there is {', '.join(points) or 'none'}"
         raise BotError(f"There is no protocol {name}; {hint}")
     protocol: type[ProgramProtocol] = points[name].load().PROTOCOL
-    if game is not None and protocol.game not in (None, game):
-        raise BotError(f"A {name} engine plays {protocol.game}, not {game}")
     return protocol
 
 

@@ -48,6 +48,13 @@ def discover(*, built_in_only: bool = False) -> Installed:
     return installed
 
 
+def built_in_game(name: str) -> Plugin | None:
+    """One of pencilpit's own games, without loading any other. No plugin can take its name."""
+    for point in filter(_built_in, entry_points(group=hook.GROUP, name=name)):
+        return next((Plugin(cls) for cls in _register(point) if cls.name == name), None)
+    return None
+
+
 def _built_in(point: EntryPoint) -> bool:
     return point.dist is not None and point.dist.name == "pencilpit"
 

@@ -5,10 +5,10 @@ the order that they were asked for, however they arrive, and a batch of fixtures
 the one before last is done. So nothing that a bot sees depends on timing.
 """
 
-import math
 import os
 import select
 import socket
+import sys
 from collections import deque
 from collections.abc import Mapping
 from time import monotonic
@@ -32,6 +32,11 @@ _PROMPT_SECONDS = 0.001
 _LONGEST_WAIT_SECONDS = 3600
 _ENDED_KEPT = 256
 
+if sys.platform == "linux":
+    _Poll, _POLL_UNITS = select.epoll, 1
+else:
+    _Poll, _POLL_UNITS = select.poll, 1000
+
 
 class Lane:
     def __init__(self, setup: LaneSetup, link: Link[Order], logs: Mapping[str, int]) -> None:
@@ -45,14 +50,14 @@ class Lane:
             for token, player in self._tokens.items()
         }
         self._piped = [bot for bot in self._bots.values() if isinstance(bot, PipedBot)]
-        self._poll = select.poll()
+        self._poll = _Poll()
         self._by_output: dict[int, PipedBot] = {}
         for bot in self._piped:
             self._follow(bot)
         for end in (link.socket, self._listener):
             self._poll.register(end, select.POLLIN)
         self._looked_at = 0.0
-        self._report_at = math.inf
+        self._report_at = 0.0
         self._batches: deque[list[Fixture]] = deque()
         """Received and not yet opened."""
         self._open: deque[set[str]] = deque()
@@ -89,7 +94,7 @@ class Lane:
 
     def close(self) -> None:
         self._poll.unregister(self._link.socket)
-        self._report_at = math.inf
+        self._link.unsent.clear()
         for bot in self._piped:
             bot.close()
         while not all(bot.is_closed for bot in self._piped):
@@ -164,10 +169,9 @@ class Lane:
 
     def _wait(self, live: LiveMatch | None = None) -> None:
         """For anything to happen, and pass that on to the bot that it concerns."""
-        now, wake_at = monotonic(), self._report_at
-        if wake_at <= now:
+        if (wake_at := self._report_at) <= (now := monotonic()):
             self._link.flush()
-            wake_at = self._report_at = math.inf
+            wake_at = self._report_at = now + _LONGEST_WAIT_SECONDS
         for bot in self._piped:
             if bot.wake_at <= now:
                 bot.child.receive(self._looked_at)
@@ -176,7 +180,7 @@ class Lane:
                     return  # What is waited for may have come.
             if bot.wake_at < wake_at:
                 wake_at = bot.wake_at
-        events = self._poll.poll(min(max(wake_at - now, 0), _LONGEST_WAIT_SECONDS) * 1000)
+        events = self._poll.poll((wake_at - now) * _POLL_UNITS if wake_at > now else 0)
         after = monotonic()
         # What was there at once came while the rules ran, and that time is not the bot's.
         heard_at = after if after - now > _PROMPT_SECONDS else self._looked_at

@@ -50,6 +50,7 @@ class Lanes:
         self._unfinished = {reading: b"" for reading, _ in pipes.values()}
         logs = {player: writing for player, (_, writing) in pipes.items()}
         count, spares = self._counts
+        gc.freeze()  # Or each lane would walk, and so copy, all that has been imported.
         for number in range(count + spares):
             own, theirs = socket.socketpair()
             self._links.append(Link(own, Loads | Played))
@@ -156,7 +157,6 @@ class Lanes:
             while is_spare and not link.receive():
                 pass
             adopt_orphans()
-            gc.freeze()
             lane = Lane(self._setup, link, logs)
             try:
                 with suppress(EOFError), rule_time_limit():

@@ -1,5 +1,6 @@
 """An arena or a duel on this machine, with no server."""
 
+import gc
 import math
 import os
 import signal
@@ -202,6 +203,7 @@ def _import_ahead() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, as it starts.
     for module in ("pencilpit.ladder.ratings.standings", "pencilpit.cli.output.standings"):
         import_module(module)
+    gc.freeze()  # Spares the collection of all that at exit.
 
 
 def _naming(source: Source | None, failure: str) -> str:

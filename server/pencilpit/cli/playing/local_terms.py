@@ -10,7 +10,7 @@ from pencilpit.cli.names import choose
 from pencilpit.cli.output.terminal import note
 from pencilpit.cli.playing.lineup import Contestant
 from pencilpit.cli.playing.options import Terms
-from pencilpit.game.discovery import discover
+from pencilpit.game.discovery import built_in_game, discover
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Reader
 from pencilpit.ladder.model import DUEL_PREFIX, DuelTerms, Ladder
@@ -26,6 +26,8 @@ _MOST_DEFAULT_LANES = 4
 
 
 def find_plugin(typed: str) -> Plugin:
+    if (plugin := built_in_game(typed)) is not None:
+        return plugin
     installed = discover()
     for failure in installed.failures:
         note(failure, "yellow")
