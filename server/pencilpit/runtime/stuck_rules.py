@@ -54,7 +54,8 @@ class Restart:
                 ThreadPoolExecutor().submit(asyncio.run, self._end_match(place)).result()
         finally:
             # A signal is blocked while its handler runs, and would stay so in the new program.
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGPROF])
+            # This handler may have started on top of another, such as the tick's.
+            signal.pthread_sigmask(signal.SIG_SETMASK, [])
             self._start_afresh()
 
     async def _end_match(self, place: Place) -> None:
