@@ -151,3 +151,16 @@ def test_a_rule_that_fails_aborts_its_matches_and_says_why(author):
     job = author.run(f"pencilpit arena {bot} {bot} -g dealt -o fails_on=1 -n 6")
     assert "ValueError: the rules are broken" in job.stderr
     assert "; 2 aborted." in job.stderr
+
+
+def test_the_turns_of_an_async_bot_overlap_against_any_opponent(author):
+    bot = author.write("""\
+        import asyncio
+        together = asyncio.Barrier(16)
+        async def play(match):
+            if match.turn == 0:
+                await together.wait()
+            return match.legal_moves[0]
+        """)
+    job = author.run(f"pencilpit arena {bot} {author.write()} -g nim -n 16 --json")
+    assert [row["timeouts"] for row in job.json["items"]] == [0, 0]

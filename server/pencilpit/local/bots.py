@@ -19,6 +19,8 @@ class LaneBot:
     reads_lines = True
     """Whether it takes a question's `line`, or else its `view`."""
     wants_legal = False
+    is_async = False
+    """Whether it thinks about several turns at once."""
     version: str | None = None
     """Set once it has loaded."""
     failure: str | None = None

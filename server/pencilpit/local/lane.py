@@ -31,6 +31,8 @@ _REPORT_SECONDS = 0.02
 _PROMPT_SECONDS = 0.001
 _LONGEST_WAIT_SECONDS = 3600
 _ENDED_KEPT = 256
+_OVERLAPPING = 32
+"""Matches at once where a bot is async. Its opponents must hold as many."""
 
 if sys.platform == "linux":
     _Poll, _POLL_UNITS = select.epoll, 1
@@ -42,6 +44,7 @@ class Lane:
     def __init__(self, setup: LaneSetup, link: Link[Order], logs: Mapping[str, int]) -> None:
         self._setup = setup
         self._link = link
+        self._concurrency = setup.concurrency
         self._listener = socket.create_server(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
         self._tokens = {os.urandom(16).hex(): player for player in setup.sources}
@@ -77,6 +80,8 @@ class Lane:
             self._wait()
         versions = {player: bot.version for player, bot in bots if bot.version is not None}
         self._link.put(Loads(versions, {p: bot.failure for p, bot in bots if bot.failure}))
+        if any(bot.is_async for _, bot in bots):
+            self._concurrency = self._concurrency or _OVERLAPPING
         asked = self._asked
         while True:
             self._start_matches()
@@ -118,7 +123,7 @@ class Lane:
                 index += 1
 
     def _has_room(self, bot: LaneBot) -> bool:
-        most = self._setup.concurrency
+        most = self._concurrency
         if most is None or bot.room(0) == 1:
             return bot.matches < bot.room(self._ended)
         return bot.matches < most

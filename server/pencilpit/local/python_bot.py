@@ -30,7 +30,6 @@ class PythonBot(PipedBot):
     def __init__(self, child: Child, load_seconds: float) -> None:
         super().__init__(child)
         self._load_seconds = max(load_seconds, READY_SECONDS)
-        self._is_async = False
         self._waiting: list[LiveMatch] = []
         self._ended: list[bytes] = []
         self._sent: dict[str, LiveMatch] = {}
@@ -40,8 +39,6 @@ class PythonBot(PipedBot):
         """The turns that its process had when it died. They go one at a time, to find the cause."""
 
     def room(self, ended: int) -> float:
-        if self._is_async:
-            return _MOST_MATCHES
         return min(_FEWEST_MATCHES + ended // _ENDINGS_TO_GROW, _MOST_MATCHES)
 
     def ask(self, live: LiveMatch) -> None:
@@ -83,7 +80,7 @@ class PythonBot(PipedBot):
         if greeting.failure is not None:
             yield from child.stop(EXIT_SECONDS)
             raise BotError(greeting.failure)
-        self.version, self._is_async = greeting.version, greeting.is_async
+        self.version, self.is_async = greeting.version, greeting.is_async
         self.wants_legal |= greeting.wants_legal
 
     def _launch_again(self) -> Steps[None]:
@@ -107,7 +104,7 @@ class PythonBot(PipedBot):
                 continue
             oldest = next(iter(self._sent.values()))
             deadline = self._since + oldest.question.seconds + _SLACK_SECONDS
-            if self._is_async:
+            if self.is_async:
                 deadline += LATE_SECONDS
             if (wake_at := child.due(deadline)) is not None:
                 yield wake_at
@@ -141,7 +138,7 @@ class PythonBot(PipedBot):
     def _time_out(self, live: LiveMatch) -> Steps[bool]:
         """Whether its process lives on, and with it what the bot remembers of other matches."""
         child, late = self.child, Reply(None, live.question.seconds)
-        if self._is_async:
+        if self.is_async:
             # It cancels its own late turns, so one of them, which is not known, never yields.
             yield from child.stop()
             self._blame(late)
