@@ -167,6 +167,13 @@ def test_forfeits_faults_and_notes_are_told_where_they_happened(replay, tmp_path
     assert "Note" not in replay(file, "--seat", "2")
 
 
+def test_a_folder_is_not_taken_for_a_matchs_id(replay, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path.parent)
+    assert "is a folder with no records" in replay(tmp_path.name, status=1)
+    file = saved(tmp_path, GHOST, ghost_with_forfeits())
+    assert f"such as {os.path.relpath(file)}" in replay(tmp_path.name, status=1)
+
+
 def test_an_opening_and_an_abort_are_told(replay, tmp_path):
     drawn = replay(saved(tmp_path, GOMOKU, gomoku_with_an_opening()))
     assert drawn.count("the opening played") == 3
@@ -178,6 +185,7 @@ def test_an_opening_and_an_abort_are_told(replay, tmp_path):
     [
         (["nothing"], "There is no match nothing"),
         (["gone.json"], "Cannot read gone.json"),
+        (["run/0abc"], "Cannot read run/0abc"),
         ([__file__], "is not the record of one match"),
         (["CODES", "--step", "4"], "has steps 0 to 3"),
         (["CODES", "--seat", "2"], "has seats 0 to 1"),

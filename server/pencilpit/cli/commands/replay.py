@@ -15,7 +15,7 @@ from pencilpit.cli.names import choose
 from pencilpit.cli.output.drawing import draw
 from pencilpit.cli.output.terminal import note, out, reporting, tell
 from pencilpit.cli.replaying.frames import Frames, LocalFrames, ServerFrames
-from pencilpit.cli.replaying.record_files import read_record
+from pencilpit.cli.replaying.record_files import names_a_file, read_record
 from pencilpit.game.discovery import discover
 from pencilpit_client import ApiError, BotError, Client, Match, PencilpitError
 from pencilpit_client.bot import Bot
@@ -81,7 +81,7 @@ def replay(
 
 def _open(match: str, game: str | None, url: str, line: int | None) -> tuple[Record, Frames]:
     client = None
-    if Path(match).is_file() or match.lower().endswith((".json", ".jsonl")):
+    if names_a_file(match):
         record = read_record(Path(match), line)
     else:
         if "://" in match:

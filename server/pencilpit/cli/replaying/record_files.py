@@ -12,8 +12,20 @@ from pencilpit_client import PencilpitError
 from pencilpit_client.shapes import Record
 
 
+def names_a_file(given: str) -> bool:
+    """Also one that is missing, where no match's id or URL would be written so."""
+    if "://" in given:
+        return False
+    is_a_path = Path(given).name != given or given.lower().endswith((".json", ".jsonl"))
+    return is_a_path or Path(given).exists()
+
+
 def read_record(file: Path, line: int | None) -> Record:
     try:
+        if file.is_dir():
+            first = min(file.glob("*.json"), default=None)
+            cure = " with no records" if first is None else f"; name one record, such as {first}"
+            raise PencilpitError(f"{file} is a folder{cure}")
         with file.open("rb") as start:
             encoding = json.detect_encoding(start.read(4))
         # An export may be far too large to read whole.
