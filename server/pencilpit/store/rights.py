@@ -21,6 +21,7 @@ FOR_SCRIPTS = (
     "HINCRBY key _ _",
     "HKEYS key",
     "HMGET key _",
+    "HSCAN key _",
     "HSET key _ _",
     "HSETNX key _ _",
     "HVALS key",
