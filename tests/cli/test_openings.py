@@ -57,7 +57,10 @@ def test_a_bad_book_names_its_line(tmp_path, content, message):
     ("flags", "message"),
     [
         ("-g tic-tac-toe --openings absent", "Cannot read the openings in absent"),
-        ("-g tic-tac-toe --openings twice", "Opening 2 of the book: move 2 is refused"),
+        (
+            "-g tic-tac-toe --openings twice",
+            "Opening 2 of the book (line 1 of twice): move 2 is refused",
+        ),
         ("-g gomoku --openings twice", "move 1 is not a move of gomoku"),
         ("-g tic-tac-toe --openings 9", "ask for fewer"),
         ("-g tic-tac-toe --openings -1", "0 to 200 moves"),

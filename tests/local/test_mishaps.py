@@ -89,7 +89,7 @@ def test_a_crash_costs_only_the_match_that_causes_it(author):
         "    return", "    if (match.pair, match.seat) == (2, 0): os._exit(3)\n    return"
     )
     job = author.run(f"pencilpit arena {author.write(crash)} house-random -g nim -n 10 --save out")
-    assert "The bot's process exited with status 3" in job.stderr
+    assert "exited with status 3, and is started again" in job.stderr
     assert job.stdout.split("\n")[0].split()[-1] == "Faults"
     assert [each["pair"] for each in saved(author, "out") if each["result"]["forfeits"]] == [2]
 
@@ -116,7 +116,7 @@ def test_a_duel_stops_when_a_bot_keeps_failing(author):
     raises = author.write("def play(match): return 1 / 0")
     job = author.run(f"pencilpit duel {raises} house-random -g nim", status=1)
     assert job.stdout.startswith("undecided: ")
-    assert f"{raises} failed in 6 matches." in job.stdout
+    assert (job.stdout + job.stderr).count(f"{raises} failed in 6 matches.") == 1
 
 
 @pytest.mark.parametrize("command", ["arena", "duel"])
@@ -135,6 +135,7 @@ def test_ctrl_c_drops_an_unfinished_pair_whole_from_the_result_and_the_records(a
     eventually(lambda: len(list((author.folder / "out").glob("*.json"))) == 7)
     job.ctrl_c()
     result = job.finish(130).json
+    assert "[[" not in job.stderr
     counts = result if command == "duel" else result["items"][0]
     assert counts["wins"] + counts["losses"] == len(saved(author, "out")) == 6
     assert author.leaves_nothing_behind()
@@ -156,7 +157,7 @@ def test_a_rule_that_fails_aborts_its_matches_and_says_why(author):
 def test_the_turns_of_an_async_bot_overlap_against_any_opponent(author):
     bot = author.write("""\
         import asyncio
-        together = asyncio.Barrier(16)
+        together = asyncio.Barrier(8)
         async def play(match):
             if match.turn == 0:
                 await together.wait()

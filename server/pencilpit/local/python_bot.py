@@ -29,6 +29,7 @@ _read_answer = msgspec.json.Decoder(Answer).decode
 class PythonBot(PipedBot):
     def __init__(self, child: Child, load_seconds: float) -> None:
         super().__init__(child)
+        child.passes_on_lines = False
         self._load_seconds = max(load_seconds, READY_SECONDS)
         self._waiting: list[LiveMatch] = []
         self._ended: list[bytes] = []
@@ -61,7 +62,10 @@ class PythonBot(PipedBot):
                 yield from self._exchange()
             except Exited:
                 status = yield from self.child.stop(EXIT_SECONDS)
-                self._blame(Reply(fault=f"The bot's process {how_it_ended(status)}"))
+                fault = f"The bot's process {how_it_ended(status)}"
+                if not self._suspects.intersection(self._sent):
+                    self.child.log(f"{fault}, and is started again for the same turns.".encode())
+                self._blame(Reply(fault=fault))
             yield from self._launch_again()
 
     def _launch(self) -> Steps[None]:

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from pencilpit.cli.output.duel import print_mishaps, print_verdict
+from pencilpit.cli.output.duel import print_timeouts, print_verdict
 from pencilpit.cli.output.terminal import note, print_json, reporting, run
 from pencilpit.cli.playing.options import Terms, with_terms
 
@@ -49,7 +49,7 @@ def duel(new: str, old: str, margin: int | None, max_matches: int | None, terms:
         print_json(outcome.duel)
     else:
         print_verdict(outcome.duel, new, old)
-        print_mishaps(outcome.standings, labels)
+        print_timeouts(outcome.standings, labels)
     for player, reason in outcome.withdrawn.items():
         note(f"Stopped {labels[player]}: {reason}", "red")
     sys.exit(outcome.exit_status)

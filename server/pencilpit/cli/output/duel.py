@@ -27,14 +27,12 @@ def print_verdict(duel: Duel, new: str, old: str) -> None:
         tell(f"{matches:,} matches were {counted(duel.distinct, 'distinct game')}.", "dim")
 
 
-def print_mishaps(rows: Sequence[Standing], labels: Mapping[str, str]) -> None:
-    """Or a slow or broken bot would look like a weak one."""
+def print_timeouts(rows: Sequence[Standing], labels: Mapping[str, str]) -> None:
+    """Or a slow bot would look like a weak one."""
     for row in rows:
-        mishaps = {"ran out of time": row.timeouts + row.no_shows, "failed": row.faults}
-        for what, count in mishaps.items():
-            if count:
-                matches = counted(count, "match", "matches")
-                tell(f"{labels[row.player]} {what} in {matches}.", "yellow")
+        if late := row.timeouts + row.no_shows:
+            matches = counted(late, "match", "matches")
+            tell(f"{labels[row.player]} ran out of time in {matches}.", "yellow")
 
 
 def _gap(duel: Duel) -> str:

@@ -19,18 +19,34 @@ _MOVES_OF_A_RECORD = 4
 _FORM = 'each line should be a list of moves as JSON, like [{"type": ...}, {"type": ...}]'
 
 
-def read_book(path: Path) -> list[list[Any]]:
+class OpeningBook(list[list[Any]]):
+    """It remembers where each opening was read."""
+
+    def __init__(self) -> None:
+        self.places: list[str] = []
+
+    def locate(self, message: str) -> str:
+        """A referee's refusal of an opening, with its file and line."""
+        return re.sub(
+            r"Opening (\d+) of the book",
+            lambda m: f"{m[0]} ({self.places[int(m[1]) - 1]})",
+            message,
+        )
+
+
+def read_book(path: Path) -> OpeningBook:
     """Each opening as JSON values. One that several records share is taken once."""
     try:
         files = [path]
         if path.is_dir():
             listed = (each for each in path.iterdir() if not each.name.startswith("."))
             files = sorted(each for each in listed if each.suffix.lower() in _SUFFIXES)
-        book, of_records = [], set()
+        book, of_records = OpeningBook(), set()
         for file in files:
-            for moves, is_of_record in _openings(file):
+            for line, moves, is_of_record in _openings(file):
                 if not is_of_record or json.dumps(moves) not in of_records:
                     book.append(moves)
+                    book.places.append(f"line {line} of {file}")
                     of_records.add(json.dumps(moves))
     except OSError as error:
         raise PencilpitError(f"Cannot read the openings in {path}: {error.strerror}") from None
@@ -39,16 +55,16 @@ def read_book(path: Path) -> list[list[Any]]:
     return book
 
 
-def _openings(file: Path) -> Iterator[tuple[list[Any], bool]]:
+def _openings(file: Path) -> Iterator[tuple[int, list[Any], bool]]:
     for line, value in _values(file):
         for each in value if _is_a_book(value) else [value]:
             moves = each.get("moves") if isinstance(each, dict) else each
             if not isinstance(moves, list):
                 raise PencilpitError(f"Line {line} of {file} is not an opening; {_FORM}")
             if moves and all(map(_is_played_move, moves)):
-                yield _opening_of_record(moves), True
+                yield line, _opening_of_record(moves), True
             elif moves or not isinstance(each, dict):
-                yield moves, False
+                yield line, moves, False
 
 
 def _values(file: Path) -> Iterator[tuple[int, Any]]:

@@ -42,6 +42,7 @@ T = TypeVar("T")
 
 _REFRESH_SECONDS = 0.2
 _SLOW_LOAD_SECONDS = 5
+_HOW_TO_RESUME = "This run is added to them; to take theirs up instead, give --resume."
 
 
 def arena(bots: Sequence[str], matches: int, terms: Terms) -> ContestOutcome:
@@ -78,6 +79,8 @@ class _LocalContest:
 
                 self._saved = SavedRun(terms.save, plugin, self._ladder)
                 self._ladder = replace(self._ladder, name=self._saved.name or self._ladder.name)
+            elif any(terms.save.glob("*.json")):
+                note(f"{terms.save} holds records already. {_HOW_TO_RESUME}", "yellow")
         self._bot_seeds = {
             player: int.from_bytes(os.urandom(6)) if terms.seed is None else terms.seed
             for player in players

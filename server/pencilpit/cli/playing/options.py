@@ -11,7 +11,7 @@ import click
 import msgspec
 
 from pencilpit.cli.output.terminal import reporting
-from pencilpit.cli.playing.books import read_book
+from pencilpit.cli.playing.books import OpeningBook, read_book
 from pencilpit.ladder.openings import LONGEST
 
 game_option = click.option(
@@ -177,7 +177,12 @@ def with_terms(command: Callable[..., None]) -> Callable[..., None]:
             **{each.name: given.pop(each.name) for each in fields(Terms) if each.name in given}
         )
         _check(terms)
-        command(terms=terms, **given)
+        try:
+            command(terms=terms, **given)
+        except click.ClickException as error:
+            if isinstance(terms.openings, OpeningBook):
+                error.message = terms.openings.locate(error.message)
+            raise
 
     result: Callable[..., None] = gather
     for option in reversed(_TERMS):

@@ -16,6 +16,8 @@ from pencilpit.match.position import GameError
 from pencilpit_client.errors import PencilpitError
 from pencilpit_client.shapes import Clock, Record
 
+_ID_PREFIX = 8
+
 
 class SavedRun:
     """Raises `PencilpitError` for a folder that holds anything but one run on these terms."""
@@ -66,7 +68,10 @@ class SavedRun:
         if record.pair is None or record.ladder is None:
             raise self._refusal(f"{file.name} is not from an arena or a duel")
         if self.name not in (None, record.ladder):
-            raise self._refusal(f"it holds two runs, {self.name} and {record.ladder}")
+            raise self._refusal(
+                f"it holds two runs, {self.name} and {record.ladder}. Move one of them away: the "
+                f"names of the second's files start with {file.name[:_ID_PREFIX]}"
+            )
         self.name = record.ladder
         kind = record.ladder.partition("-")[0]
         opening = sum(move.opening for move in record.moves)
