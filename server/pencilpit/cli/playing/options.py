@@ -180,8 +180,9 @@ def with_terms(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(terms=terms, **given)
         except click.ClickException as error:
-            if isinstance(terms.openings, OpeningBook):
-                error.message = terms.openings.locate(error.message)
+            book = terms.openings
+            if isinstance(book, OpeningBook) and book.locate(error.message) != error.message:
+                raise click.ClickException(book.locate(error.message)) from None
             raise
 
     result: Callable[..., None] = gather
