@@ -1,9 +1,10 @@
-"""Standings for 1,000 versions and a million results, and how long moves take meanwhile.
+"""Standings for a great many versions: their time and memory, and what has to wait meanwhile.
 
-python -m benchmarks.standings
+python -m benchmarks.standings [--versions 100000] [--game auction]
 
-The results are simulated and written straight into a real server's Redis. Opponents are drawn
-at random, which is the worst case: it makes the most tallies.
+The results are simulated and written straight into a real server's Redis. Hardly any opponents
+meet twice, and each version meets only those entered at about the same time. Both are the worst
+case: they make the most sums, and the slowest fit.
 """
 
 import argparse
@@ -11,42 +12,42 @@ import statistics
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
-import numpy as np
 import psutil
 from msgspec import json
 from redis import Redis
 
 from pencilpit.ladder.model import Counts, Entry
 from pencilpit.store.embedded.process import EmbeddedRedis
-from pencilpit.store.keys import GameKeys
-from tests.ladder.simulation import TALLY, Results, pair
-from tests.servers import Client, Server
+from pencilpit.store.keys import GameKeys, LadderKeys
+from tests.conftest import OUTSIDE
+from tests.ladder.shapes import SHAPES, Field, many_versions
+from tests.servers import Client, Server, install_plugins
 
-GAME = "tic-tac-toe"
-PATH = f"/v1/games/{GAME}"
-KEYS = GameKeys("pencilpit", GAME).ladder("main")
+GAMES = {"nim": "two seats", "auction": "four seats", "tug": "two teams of two"}
+PATH = "/v1/games/tic-tac-toe"
 
 
-def fill(redis: Redis, versions: int, matches: int) -> int:
-    rng, results = Random(0), Results()
-    truth = [rng.gauss(0, 300) for _ in range(versions)]
-    for _ in range(matches // 2):
-        a, b = rng.sample(range(versions), 2)
-        results.add(a, b, pair(rng, truth[a] - truth[b], draws=0.1))
-    entries = [Entry(f"bot{n % 50}", f"v{n}", n, datetime.now(UTC), 8) for n in range(versions)]
-    tallies = results.tallies()
-    redis.hset(KEYS.entries, mapping={entry.key: json.encode(entry) for entry in entries})
-    counts = np.ones(len(Counts._fields), "<f8").tobytes()
-    redis.hset(KEYS.counts, mapping={entry.key: counts for entry in entries})
-    redis.set(KEYS.tallies, tallies.tobytes())
-    redis.hset(KEYS.progress, mapping={"entries": versions, "started": matches, "ended": matches})
-    return len(tallies)
+def fill(redis: Redis, keys: LadderKeys, args: argparse.Namespace) -> int:
+    field = Field(Random(0), SHAPES[GAMES[args.game]], 100).play(2000)
+    sums = memoryview(many_versions(field, args.versions, args.matches, args.reach))
+    for at in range(0, len(sums), 2**24):
+        redis.append(
+            keys.lineups if field.totals.lineups() else keys.tallies, sums[at : at + 2**24]
+        )
+    now = datetime.now(UTC)
+    entries = [Entry(f"bot{n % 1000}", f"v{n}", n, now, 8) for n in range(args.versions)]
+    redis.hset(keys.entries, mapping={entry.key: json.encode(entry) for entry in entries})
+    redis.hset(keys.counts, mapping={each.key: bytes(8 * len(Counts._fields)) for each in entries})
+    redis.hset(keys.progress, "entries", args.versions)
+    return len(sums)
 
 
 def play(players: list[Client], stop: threading.Event, timings: list[tuple[float, float]]) -> None:
@@ -70,21 +71,27 @@ def play(players: list[Client], stop: threading.Event, timings: list[tuple[float
             post(players[square % 2], f"{path}/moves", move)
 
 
-def refresh(server: Server, redis: Redis) -> tuple[float, float]:
-    """Add one result, and return when the request for the new standings began and ended."""
-    tally = np.frombuffer(redis.getrange(KEYS.tallies, 0, TALLY.itemsize - 1), TALLY).copy()
-    for column in ("wins", "weight_squared", "won", "won_squared"):
-        tally[column] += 1
-    redis.setrange(KEYS.tallies, 0, tally.tobytes())
-    redis.hincrby(KEYS.progress, "started")
-    matches = redis.hincrby(KEYS.progress, "ended")
+def refresh(client: Client, redis: Redis, game: str, ladder: str) -> tuple[float, float]:
+    """Make the standings stale, and return when the request for new ones began and ended."""
+    redis.hincrby(GameKeys("pencilpit", game).ladder(ladder).progress, "recounts")
     began = time.perf_counter()
-    reply = server.public.get(f"{PATH}/ladders/main/standings", params={"limit": 1000})
-    ended = time.perf_counter()
-    rows = reply.json()
-    is_fresh = sum(row["matches"] for row in rows["items"]) == 2 * matches
-    assert is_fresh or rows["next"], "the standings lack the newest result"
-    return began, ended
+    client.get(f"/v1/games/{game}/ladders/{ladder}/standings", timeout=None).raise_for_status()
+    return began, time.perf_counter()
+
+
+def refresh_on(
+    once: Callable[[], tuple[float, float]],
+    stop: threading.Event,
+    timings: list[tuple[float, float]],
+) -> None:
+    while not stop.wait(0.1):
+        began, ended = once()
+        timings.append((began, ended - began))
+
+
+def peak_mb(pid: int) -> float:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def summary(seconds: list[float]) -> str:
@@ -94,41 +101,64 @@ def summary(seconds: list[float]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--versions", type=int, default=1000)
-    parser.add_argument("--matches", type=int, default=1_000_000)
+    parser.add_argument("--versions", type=int, default=10_000)
+    parser.add_argument("--matches", type=int, default=60, help="for each version")
+    parser.add_argument(
+        "--reach", type=int, default=500, help="how many versions are about at once"
+    )
+    parser.add_argument("--game", choices=GAMES, default="nim")
     args = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        EmbeddedRedis(Path(folder) / "redis") as embedded,
-        Redis.from_url(embedded.url) as redis,
-        Server(Path(folder) / "server", "--redis-url", embedded.url) as server,
-    ):
-        tallies = fill(redis, args.versions, args.matches)
-        print(f"{args.versions} versions, {args.matches} results, {tallies} tallies")
-        began, ended = refresh(server, redis)
-        print(f"first refresh, which imports numpy: {(ended - began) * 1000:.0f} ms")
-        cpu = psutil.Process(server.process.pid).cpu_times
-        before = sum(cpu()[:2])
-        refresh(server, redis)
-        print(f"the server's CPU for a refresh: {(sum(cpu()[:2]) - before) * 1000:.0f} ms")
-        stop, timings, spans = threading.Event(), [], []
-        players = [server.player(), server.player()]
-        with ThreadPoolExecutor(1) as pool:
-            playing = pool.submit(play, players, stop, timings)
-            try:
-                for _ in range(5):
-                    time.sleep(1)
-                    spans.append(refresh(server, redis))
-            finally:
-                stop.set()
-            playing.result()
-    during, otherwise = [], []
-    for at, took in timings:
-        overlaps = any(began < at + took and at < ended for began, ended in spans)
-        (during if overlaps else otherwise).append(took)
-    print(f"refresh, over HTTP:      {summary([ended - began for began, ended in spans])}")
-    print(f"a move during a refresh: {summary(during)}")
-    print(f"a move otherwise:        {summary(otherwise)}")
+    with tempfile.TemporaryDirectory() as name, EmbeddedRedis(Path(name) / "redis") as embedded:
+        env = install_plugins(Path(name) / "plugins", **{args.game: OUTSIDE / f"{args.game}.py"})
+        with (
+            Redis.from_url(embedded.url) as redis,
+            Server(Path(name) / "server", "--redis-url", embedded.url, env=env) as server,
+        ):
+            measure(server, redis, args)
+
+
+def measure(server: Server, redis: Redis, args: argparse.Namespace) -> None:
+    players, pid = [server.player(), server.player()], server.process.pid
+    players[0].post(f"/v1/games/{args.game}/ladders", json={"name": "small"}).raise_for_status()
+    large = partial(refresh, server.public, redis, args.game, "main")
+    small = partial(refresh, server.client(), redis, args.game, "small")
+    size = fill(redis, GameKeys("pencilpit", args.game).ladder("main"), args)
+    print(f"{args.versions} versions, {args.matches} matches each, {size / 2**20:.0f} MB of sums")
+    small()  # Imports numpy.
+    cpu = psutil.Process(pid).cpu_times
+    idle, before = peak_mb(pid), sum(cpu()[:2])
+    began, ended = large()
+    print(f"a refresh: {ended - began:.2f} s, and {sum(cpu()[:2]) - before:.2f} s of server CPU")
+    print(f"the server's peak memory: {peak_mb(pid):.0f} MB, from {idle:.0f}")
+
+    stop, moves, others, spans = threading.Event(), [], [], []
+    with ThreadPoolExecutor(2) as pool:
+        running = [
+            pool.submit(play, players, stop, moves),
+            pool.submit(refresh_on, small, stop, others),
+        ]
+        try:
+            for _ in range(2):
+                time.sleep(1)
+                spans.append(large())
+        finally:
+            stop.set()
+        for each in running:
+            each.result()
+        for what, timings in (("a move", moves), ("another ladder's refresh", others)):
+            during, otherwise = [], []
+            for at, took in timings:
+                overlaps = any(began < at + took and at < ended for began, ended in spans)
+                (during if overlaps else otherwise).append(took)
+            print(f"{what} meanwhile: {summary(during)}; otherwise: {summary(otherwise)}")
+        print(f"peak memory, with the last standings kept meanwhile: {peak_mb(pid):.0f} MB")
+
+        interrupted = pool.submit(large)
+        time.sleep((ended - began) / 2)
+        began = time.perf_counter()
+        status = server.stop()
+        print(f"SIGTERM during a fit: status {status} after {time.perf_counter() - began:.2f} s")
+        print(f"its request: {str(interrupted.exception() or 'answered').splitlines()[0]}")
 
 
 if __name__ == "__main__":

@@ -10,8 +10,9 @@ import numpy as np
 
 from pencilpit.ladder.groups import Group, Result
 from pencilpit.ladder.model import Counts, Entry
+from pencilpit.ladder.ratings.blocks import lineup_blocks
 from pencilpit.ladder.ratings.standings import Standings
-from pencilpit.ladder.ratings.tally import ELO
+from pencilpit.ladder.ratings.tally import ELO, Tally
 from pencilpit.ladder.results import Increments
 from pencilpit.ladder.scoring import RatingTerms
 from pencilpit.local.totals import Totals
@@ -148,3 +149,25 @@ class Field:
 
 def _share(lead):
     return 1 / (1 + math.exp(-lead / ELO))
+
+
+def many_versions(field, versions, matches, reach):
+    """A field's sums, copied among many more bots of the same strengths, as stored.
+
+    Each bot has about `matches` matches, with bots up to `reach` numbers away.
+    """
+    rng, bots, seats = np.random.default_rng(0), len(field.entries), len(field.shape.teams)
+    if lineups := field.totals.lineups():
+        [block], doubles = lineup_blocks(lineups), np.frombuffer(lineups)
+        pattern, records = np.split(doubles, [2 + int(doubles[1])])
+        prefix, named = pattern.tobytes(), slice(1, 1 + block.columns.entries)
+        records = records.reshape(len(block), -1)
+    else:
+        prefix, named = b"", slice(0, 2)
+        records = np.frombuffer(field.totals.tallies()).reshape(-1, len(Tally._fields))
+    wanted = round(versions * matches / seats / len(field.played) * len(records))
+    copies = records[rng.integers(len(records), size=wanted)]
+    eras, span = versions // bots, max(1, min(reach, versions) // bots)
+    era = rng.integers(eras - span + 1, size=(wanted, 1))
+    copies[:, named] += bots * (era + rng.integers(span, size=copies[:, named].shape))
+    return prefix + copies.tobytes()

@@ -10,7 +10,6 @@ from typing import NamedTuple, Self
 import numpy as np
 from msgspec import json
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from pencilpit.ladder.ratings.lineup import (
     COMPARED,
@@ -64,16 +63,12 @@ class Block(ABC):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def only(self, wanted: NDArray[np.bool_]) -> Self:
-        block = copy(self)
-        block._rows, block.entries = self._rows[wanted], self.entries[:, wanted]
-        return block
-
     def renumbered(self, indexes: Indexes) -> Self:
         """Without the records that name an entry whose index is -1, as is the last of them."""
-        block = copy(self)
-        block.entries = indexes.take(self.entries, mode="clip")
-        return block.only(block.entries.min(axis=0) >= 0)
+        block, entries = copy(self), indexes.take(self.entries, mode="clip")
+        kept = entries.min(axis=0) >= 0
+        block._rows, block.entries = self._rows[kept], entries.compress(kept, axis=1)
+        return block
 
     def sums(self, columns: int | slice) -> Floats:
         return np.asarray(self._table[self._rows, columns].T)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Indexes: TypeAlias = NDArray[np.intp]
 
-_CELLS_A_BAND = 4096
+_CELLS_A_BAND = 16_384
 """So that what a band gathers stays in the processor's cache."""
 _TOLERANCE = 1e-3
 _MOST_ITERATIONS = 2000

@@ -102,14 +102,14 @@ class Standings:
         shaped = [kept for each in lineup_blocks(lineups) if (kept := each.renumbered(indexes))]
         # Beside line-ups, a duel's tally is the same results over again.
         pairs = tally_block(b"" if terms.is_duel and lineups else tallies).renumbered(indexes)
-        self._blocks: list[Block] = [*shaped, pairs] if pairs else [*shaped]
-        self._add_up()
+        self._add_up([*shaped, pairs])
         self._estimates: dict[str | None, Estimates]
         if terms.by_payoff:
             self._estimates = dict.fromkeys((None, *terms.roles), mean_payoffs(size, shaped))
         else:
             opposed: list[Block] = [each for each in shaped if each.columns.comparisons]
             self._estimates = fit(size, [*opposed, pairs] if pairs else opposed, self._anchor())
+        self._meetings = [each for block in (*shaped, pairs) for each in block.meetings()]
         self._tables: dict[tuple[str | None, PerPlayer | None], Table] = {}
         self.table()
 
@@ -183,16 +183,11 @@ class Standings:
         place, size = np.argsort(order), len(order)
         found = [np.zeros(0, np.intp)]
         sums: list[Floats] = [np.zeros((4, 0))]
-        for block in self._blocks:
-            named = entries[block.entries].max(axis=0) & opponents[block.entries].max(axis=0)
-            for first, second, both in block.only(named).meetings():
-                for own, other, at in (
-                    (first, second, [0, 1, 2, 3]),
-                    (second, first, [2, 1, 0, 4]),
-                ):
-                    wanted = np.flatnonzero(entries[own] & opponents[other])
-                    found.append(place[own[wanted]] * size + place[other[wanted]])
-                    sums.append(both[:, wanted][at])
+        for first, second, both in self._meetings:
+            for own, other, at in ((first, second, [0, 1, 2, 3]), (second, first, [2, 1, 0, 4])):
+                wanted = np.flatnonzero(entries[own] & opponents[other])
+                found.append(place[own[wanted]] * size + place[other[wanted]])
+                sums.append(both[:, wanted][at])
         met, which = np.unique(np.concatenate(found), return_inverse=True)
         page = slice(skip, skip + most)
         totals = np.stack([np.bincount(which, each)[page] for each in np.hstack(sums)], axis=1)
@@ -203,11 +198,11 @@ class Standings:
             for both, each in zip(met[page].tolist(), totals, strict=True)
         ]
 
-    def _add_up(self) -> None:
+    def _add_up(self, blocks: Sequence[Block]) -> None:
         size = len(self.entries)
         self._places: dict[tuple[int, str], Floats] = {}
         self._distinct = np.zeros(size)
-        for block in self._blocks:
+        for block in blocks:
             for entries, seat, role, outcomes in block.places():
                 if (totals := self._places.get((seat, role))) is None:
                     totals = self._places[seat, role] = np.zeros((4, size))
