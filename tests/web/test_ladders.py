@@ -73,6 +73,26 @@ def test_a_ladder_draws_its_figures_and_each_leads_to_its_matches(visit, server,
     expect_to_fit(phone)
 
 
+def test_a_ladder_has_a_row_a_player_and_shows_the_unplayed_as_unrated(visit, server, ada, ladder):
+    route = f"{NIM}/ladders/{ladder}"
+    ada.put(f"{route}/entry", json={"version": "unborn", "concurrency": 0}).raise_for_status()
+    rows = ada.get(f"{route}/standings").json()["items"]
+    page = visit(server, f"/games/nim/ladders/{ladder}")
+    lines = page.locator("#standings tbody tr")
+    expect(lines.last).to_contain_text("unborn")
+    expect(lines.last.locator(".rating")).to_have_text("unrated")
+    expect(page.locator("#standings .interval")).to_have_count(3)
+    expect(page.locator("#standings .chance")).to_have_count(2)
+    records = ["{wins}\u2013{draws}\u2013{losses}".format(**seat) for seat in rows[0]["by_seat"]]
+    expect(page.locator("#splits tbody tr").first.locator("td")).to_have_text(records)
+
+    best = next(row["version"] for row in rows if row["player"] == ada.name)
+    for view, version in (("newest", "unborn"), ("best", best)):
+        page.get_by_role("button", name=view).click()
+        expect(lines.filter(has_text=ada.name)).to_contain_text([version])
+        expect(lines).to_have_count(2)
+
+
 def test_a_duel_is_followed_to_its_verdict(visit, server, ada):
     terms = {"options": {"size": 3}, "clock": {"move_ms": 600_000}, "max_matches": 4}
     body = {"players": [ada.name, "house-random"], **terms}

@@ -1,16 +1,38 @@
-const STEPS = [5, 10, 25, 50, 100, 200, 250, 500, 1000, 2500];
-const MOST_TICKS = 5;
+// Ratings on an axis, and in figures.
 
-/** An axis that holds these ratings' intervals. `at` gives a place on it, from 0 to 1. */
+import { h } from "../dom.js";
+import { rounded } from "../words.js";
+
+const STEPS = [1, 2, 2.5, 5, 10];
+const MOST_TICKS = 5;
+const PAYOFF = new Intl.NumberFormat("en", {
+  maximumSignificantDigits: 3,
+  maximumFractionDigits: 0,
+  roundingPriority: "morePrecision",
+});
+
+/** In a game for one, a row's rating is its mean payoff, and it has had no other seat. */
+export const isMeanPayoff = ({ rating, mean_payoff: mean, by_seat: seats }) =>
+  seats?.length === 1 && Math.abs(rating - mean) <= 1e-9 * Math.abs(rating);
+
+/** How to write the figures of this row: whole Elo points, or a payoff of any size. */
+export const writerFor = (row) =>
+  isMeanPayoff(row) ? (number) => PAYOFF.format(number).replace("-", "−") : rounded;
+
+export function ratingOf(row) {
+  const write = writerFor(row);
+  return [h("b", null, write(row.rating)), h("small", null, ` ±${write((row.high - row.low) / 2)}`)];
+}
+
+/** An axis that holds these rated rows' intervals. `at` gives a place on it, from 0 to 1. */
 export function scaleOf(rows) {
-  // A newcomer's interval is so wide that it would squash all the others.
-  const settled = rows.filter((row) => row.matches > 0);
-  const ends = (settled.length ? settled : rows).flatMap((row) => [row.low, row.high]);
-  const all = [...ends, ...rows.map((row) => row.rating)];
-  const margin = Math.max((Math.max(...all) - Math.min(...all)) * 0.04, 5);
-  const [least, most] = [Math.min(...all) - margin, Math.max(...all) + margin];
-  const step = STEPS.find((each) => (most - least) / each <= MOST_TICKS) ?? most - least;
-  const ticks = [];
-  for (let tick = Math.ceil(least / step) * step; tick <= most; tick += step) ticks.push(tick);
+  const ends = rows.flatMap((row) => [row.low, row.high]);
+  const margin = (Math.max(...ends) - Math.min(...ends)) * 0.04 || 1;
+  const [least, most] = [Math.min(...ends) - margin, Math.max(...ends) + margin];
+  const unit = 10 ** Math.floor(Math.log10((most - least) / MOST_TICKS));
+  const step = unit * STEPS.find((each) => (most - least) / (each * unit) <= MOST_TICKS);
+  const first = Math.ceil(least / step);
+  const length = Math.min(Math.floor(most / step) - first + 1, MOST_TICKS + 1);
+  const ticks = Array.from({ length }, (_, index) => (first + index) * step);
   return { ticks, at: (rating) => Math.max(0, Math.min((rating - least) / (most - least), 1)) };
 }

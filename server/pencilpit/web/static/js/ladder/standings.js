@@ -2,8 +2,8 @@
 
 import { empty, h, unseen } from "../dom.js";
 import { playerLink, versionTag } from "../links.js";
-import { count, figure, rounded } from "../words.js";
-import { scaleOf } from "./scale.js";
+import { count, figure } from "../words.js";
+import { isMeanPayoff, ratingOf, scaleOf, writerFor } from "./scale.js";
 
 const COLUMNS = [
   ["Played", "matches", null],
@@ -17,15 +17,17 @@ export function standingsTable(rows, behind) {
   if (!rows.length) {
     return empty("Nobody has entered yet. ", h("a", { href: "/#bot-title" }, "Be the first."));
   }
-  const scale = scaleOf(rows);
-  const ticks = scale.ticks.map((tick) => h("span", { "--at": scale.at(tick) }, rounded(tick)));
+  const rated = rows.filter((row) => row.rated);
+  const [scale, write] = [rated.length ? scaleOf(rated) : { ticks: [] }, writerFor(rows[0])];
+  const ticks = scale.ticks.map((tick) => h("span", { "--at": scale.at(tick) }, write(tick)));
   const heading = (text, kind) => h("th", { scope: "col", class: kind }, text);
   const headings = [
     heading("#", "rank"),
     heading("Bot", "bot"),
-    heading("Rating", "rating"),
+    heading(isMeanPayoff(rows[0]) ? "Mean payoff" : "Rating", "rating"),
     heading([unseen("95% interval"), h("div", { "aria-hidden": "true" }, ticks)], "range"),
     COLUMNS.map(([text]) => heading(text, "tally")),
+    heading("Over next", "tally"),
   ];
   const lines = rows.map((row, index) => line(row, rows[index - 1], scale, behind));
   return [
@@ -39,29 +41,28 @@ export function standingsTable(rows, behind) {
       "p",
       { class: "legend" },
       "A bar spans the 95% interval of its rating. ≈ marks a bot whose bar overlaps the one " +
-        "above: by rating alone, the two cannot yet be told apart.",
+        "above: by rating alone, the two cannot yet be told apart. “Over next” is how likely a " +
+        "bot is to be stronger than the one below.",
     ),
   ];
 }
 
 function line(row, above, scale, behind) {
-  const { player, version, rating, low, high } = row;
+  const { player, version, rated, high, stronger_than_next: chance } = row;
   const link = (content, outcome, key) => {
     const href = behind({ player, version, outcome });
     return h("a", { href, "data-key": `${key} ${player} ${version}` }, content);
   };
   const closeCall = "cannot yet be told apart from the bot above";
-  const isClose = above && high >= above.low;
-  const span = `${rounded(low)} to ${rounded(high)}`;
-  const places = { "--low": scale.at(low), "--high": scale.at(high), "--at": scale.at(rating) };
-  const doubt = h("small", null, ` ±${rounded((high - low) / 2)}`);
+  const isClose = rated && above && high >= above.low;
+  const rating = rated ? link(ratingOf(row), null, "rating") : h("small", null, "unrated");
   return h(
     "tr",
     null,
     h(
       "td",
       { class: "rank" },
-      row.rank,
+      rated && row.rank,
       isClose && h("span", { role: "img", "aria-label": closeCall, title: closeCall }, "≈"),
     ),
     h(
@@ -74,19 +75,27 @@ function line(row, above, scale, behind) {
       row.faults > 0 && h("small", null, ` ${count(row.faults, "fault")}`),
       row.distinct < row.matches / 2 && h("small", null, ` ${count(row.distinct, "distinct game")}`),
     ),
-    h("td", { class: "rating" }, link([h("b", null, rounded(rating)), doubt], null, "rating")),
-    h(
-      "td",
-      { class: "range" },
-      h(
-        "div",
-        { class: "interval", role: "img", "aria-label": span, title: span, ...places },
-        scale.ticks.map((tick) => h("i", { "--at": scale.at(tick) })),
-      ),
-    ),
+    h("td", { class: "rating" }, rating),
+    h("td", { class: "range" }, rated && bar(row, scale)),
     COLUMNS.map(([text, field, outcome]) => {
       const attributes = { class: ["tally", text.toLowerCase()], "data-label": text.toLowerCase() };
       return h("td", attributes, link(figure(row[field]), outcome, field));
     }),
+    chance === null
+      ? h("td")
+      : h("td", { class: "tally chance", "data-label": "over next" }, percent(chance)),
+  );
+}
+
+const percent = (chance) => (chance > 0.99 ? ">99%" : `${Math.round(chance * 100)}%`);
+
+function bar(row, scale) {
+  const { rating, low, high } = row;
+  const span = [low, high].map(writerFor(row)).join(" to ");
+  const places = { "--low": scale.at(low), "--high": scale.at(high), "--at": scale.at(rating) };
+  return h(
+    "div",
+    { class: "interval", role: "img", "aria-label": span, title: span, ...places },
+    scale.ticks.map((tick) => h("i", { "--at": scale.at(tick) })),
   );
 }

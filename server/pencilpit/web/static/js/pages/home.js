@@ -3,11 +3,11 @@ import { miniature } from "../board/miniature.js";
 import { copyable } from "../copying.js";
 import { byId, empty, fill, h, refill } from "../dom.js";
 import { me } from "../identity.js";
+import { writerFor } from "../ladder/scale.js";
 import { gameRoute, matchesPage, playerLink, versionTag } from "../links.js";
 import { findEverywhere, matchList } from "../match_list.js";
 import { madeUpName } from "../names.js";
 import { given, keepFresh, titles } from "../page.js";
-import { rounded } from "../words.js";
 
 const LISTED = 7;
 const BOT = `echo > bot.py 'import random
@@ -17,14 +17,17 @@ def play(match):
 async function showLeaders(card) {
   const { game } = card.dataset;
   const { items } = await get(gameRoute(game, "ladders", "main", "standings"), { limit: 3 });
-  const line = ({ player, version, rating }) => {
+  const leaders = items.filter((row) => row.rated);
+  const line = (row) => {
+    const { player, version } = row;
     const href = matchesPage(game, { ladder: "main", player, version });
     const who = h("span", null, playerLink(player), versionTag(version));
-    return h("li", null, who, h("a", { href }, rounded(rating)));
+    return h("li", null, who, h("a", { href }, writerFor(row)(row.rating)));
   };
   refill(card.querySelector(".leaders"), items, () => {
     if (!items.length) return h("small", null, "Nobody is on its ladder yet.");
-    return h("ol", { "aria-label": "Ladder leaders" }, items.map(line));
+    if (!leaders.length) return h("small", null, "Nobody has played on its ladder yet.");
+    return h("ol", { "aria-label": "Ladder leaders" }, leaders.map(line));
   });
 }
 

@@ -2,21 +2,30 @@ import { get, list } from "../api.js";
 import { byId, empty, fill, h, refill } from "../dom.js";
 import { duelSummary } from "../ladder/duels.js";
 import { meetingsGrid } from "../ladder/meetings.js";
+import { splitsTable } from "../ladder/splits.js";
 import { standingsTable } from "../ladder/standings.js";
 import { contestTerms } from "../ladder/terms.js";
 import { versionsChart } from "../ladder/versions.js";
 import { gameRoute, ladderPage, matchesPage } from "../links.js";
 import { complain, given, keepFresh } from "../page.js";
-import { clockTerms, count, optionTerms } from "../words.js";
+import { clockTerms, count, labelled, optionTerms } from "../words.js";
 
 const IN_THE_GRID = 10;
 const PAGE = 50;
+const PER_PLAYER = [
+  [undefined, "Every version"],
+  ["newest", "Each player’s newest"],
+  ["best", "Each player’s best"],
+];
 const { game, ladder } = given;
 const route = (...rest) => gameRoute(game, "ladders", ladder, ...rest);
 const behind = (filters) => matchesPage(game, { ladder, ...filters });
 const whose = byId("whose").querySelector("select");
 let chosen = new URLSearchParams(location.search).get("player");
 let most = PAGE;
+let view = {};
+let seats;
+let roles = [];
 
 async function showLadders() {
   const { items } = await get(gameRoute(game, "ladders"), { limit: 30 });
@@ -41,18 +50,48 @@ async function showTerms() {
   });
 }
 
+function showViews() {
+  const chips = (key, choices) =>
+    choices.map(([value, text]) => {
+      const onclick = () => {
+        view = { ...view, [key]: value };
+        showResults().catch(complain);
+      };
+      const state = { "aria-current": view[key] === value && "true", "data-key": text };
+      return h("button", { class: "chip", onclick, ...state }, text);
+    });
+  const byRole = [[undefined, "All roles"], ...roles.map((role) => [role, labelled(role)])];
+  refill(byId("views"), [view, roles], () => [
+    chips("per_player", PER_PLAYER),
+    roles.length > 1 && chips("role", byRole),
+  ]);
+}
+
 async function showResults() {
-  const [{ items: rows, next }, meetings] = await Promise.all([
-    list(route("standings"), {}, most),
+  const asked = view;
+  seats ??= (await get(route())).seats;
+  const [{ items: rows, next }, { items: best }, meetings] = await Promise.all([
+    list(route("standings"), asked, most),
+    get(route("standings"), { limit: IN_THE_GRID }),
     get(route("head-to-head"), { top: IN_THE_GRID, limit: IN_THE_GRID ** 2 }),
   ]);
+  if (asked !== view) return;
+  roles = best[0]?.by_role.map((each) => each.role) ?? [];
+  showViews();
   const onclick = () => {
     most += PAGE;
     showResults().catch(complain);
   };
   const more = next && h("button", { class: "more", "data-key": "more", onclick }, "Show more");
-  refill(byId("standings"), [rows, next], () => [standingsTable(rows, behind), more]);
-  const top = rows.slice(0, IN_THE_GRID);
+  refill(byId("standings"), [rows, next], () => {
+    if (!rows.length && asked.role) return empty(`Nobody has played as ${asked.role} yet.`);
+    return [standingsTable(rows, behind), more];
+  });
+  const rated = rows.filter((row) => row.rated);
+  byId("splits").parentElement.hidden = seats === 1 || !rated.length;
+  refill(byId("splits"), rated, () => rated.length > 0 && splitsTable(rated, seats));
+  byId("meetings").parentElement.hidden = seats === 1;
+  const top = best.filter((row) => row.rated);
   refill(byId("meetings"), [top, meetings], () => meetingsGrid(top, meetings.items, behind));
 
   const players = rows.map((row) => row.player);

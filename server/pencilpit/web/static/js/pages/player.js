@@ -2,10 +2,11 @@ import { get } from "../api.js";
 import { copyable } from "../copying.js";
 import { byId, empty, fill, h, say } from "../dom.js";
 import { forget, me, onChange } from "../identity.js";
+import { writerFor } from "../ladder/scale.js";
 import { address, gameRoute, ladderPage, versionTag } from "../links.js";
 import { findEverywhere, matchList } from "../match_list.js";
 import { complain, given, keepFresh, titles } from "../page.js";
-import { count, rounded } from "../words.js";
+import { count } from "../words.js";
 
 const player = given.name;
 
@@ -24,12 +25,12 @@ async function showMatches() {
 async function bestRating(game) {
   const route = gameRoute(game, "ladders", "main", "standings");
   const [best] = (await get(route, { player, limit: 1 })).items;
-  if (!best) return null;
+  if (!best?.rated) return null;
   const link = h(
     "a",
     { href: address(ladderPage(game, "main"), { player }) },
     h("span", { class: "who" }, titles[game], versionTag(best.version)),
-    h("b", null, rounded(best.rating)),
+    h("b", null, writerFor(best)(best.rating)),
     h("small", null, `Rank ${best.rank} · ${count(best.matches, "match", "matches")}`),
   );
   return h("li", null, link);
