@@ -45,8 +45,9 @@ def reasons(author):
 @pytest.mark.parametrize("form", [AS_A_FUNCTION, AS_A_PROGRAM], ids=["function", "program"])
 def test_one_hang_costs_one_match_though_loading_takes_longer_than_a_move(author, start, form):
     file = author.write(SLOW_TO_LOAD + form)
-    start(f"duel {file} {author.write()} -g nim -o size=3 -n 6 --move-ms 1000").finish()
+    job = start(f"duel {file} {author.write()} -g nim -o size=3 -n 6 --move-ms 1000").finish()
     assert reasons(author) == {"timeout": 1, "rules": 5}
+    assert "failed in" not in job.stdout + job.stderr
 
 
 def test_by_default_no_turn_waits_for_another_however_quick_the_bot_has_been(author, start):

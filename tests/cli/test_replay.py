@@ -167,6 +167,14 @@ def test_forfeits_faults_and_notes_are_told_where_they_happened(replay, tmp_path
     assert "Note" not in replay(file, "--seat", "2")
 
 
+def test_a_move_wrapped_with_a_note_is_told_how_to_send_one(replay, play, tmp_path):
+    bot = tmp_path / "wrapper.py"
+    bot.write_text("def play(match): return {'move': match.legal_moves[0], 'note': 'hm'}")
+    said = replay(play("nim"), "--bot", str(bot), "--step", "0", status=1)
+    assert '{"pencilpit": {"notes": true}}' in said
+    assert "match.note" in said
+
+
 def test_a_folder_is_not_taken_for_a_matchs_id(replay, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path.parent)
     assert "is a folder with no records" in replay(tmp_path.name, status=1)

@@ -31,6 +31,10 @@ _LULL_SHARE = 0.02
 """No new turn is heard of in a lull, so it takes at most this share of the time for a move."""
 _FAULTS_TO_GIVE_UP = 5
 _LONGEST_QUOTE = 200
+_HOW_TO_NOTE = (
+    '\nTo send a note, a program first writes the line {"pencilpit": {"notes": true}}; '
+    "a Python bot sets match.note."
+)
 
 
 class _Heading(Struct, gc=False):
@@ -67,7 +71,15 @@ def refused(move: Raw, reason: str) -> str:
     if reason.startswith(text):
         return reason
     cut = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
-    return f"The move {cut} was refused: {reason}"
+    hint = _HOW_TO_NOTE if _is_wrapped_with_a_note(move) else ""
+    return f"The move {cut} was refused: {reason}{hint}"
+
+
+def _is_wrapped_with_a_note(move: Raw) -> bool:
+    try:
+        return msgspec.json.decode(move, type=dict[str, Raw]).keys() == {"move", "note"}
+    except (ValueError, RecursionError):
+        return False
 
 
 _heading = msgspec.json.Decoder(_Heading).decode
@@ -278,9 +290,9 @@ class Runner:
         self._decided.append(Decision(move.match, move.move, made=True, note=move.note))
 
     async def _fail(self, match: str, message: str) -> None:
-        self.tally.faults += 1
         self._faults_in_a_row += 1
-        last = self._running.pop(match, None)
+        if (last := self._running.pop(match, None)) is not None:
+            self.tally.faults += 1  # A match that was over already, as on time, counts as it ended.
         try:
             # Failed matches end sooner than sound ones, so those still running count for the bot.
             if self._faults_in_a_row >= max(_FAULTS_TO_GIVE_UP, len(self._running)):
