@@ -19,7 +19,7 @@ MATCH = "/v1/games/dealt/matches/m"
 def reads_of(live, plugin=None, same_deals=False):
     players = {"a's": "a", "b's": "b"}
     reads = LocalReads(plugin or Plugin(Dealt), players, {"m": live}, same_deals)
-    return lambda path, token="": json.loads(msgspec.json.encode(reads.get(path, token)))
+    return lambda path, token="": json.loads(msgspec.json.encode(reads.answer("GET", path, token)))
 
 
 def test_bots_page_their_moves_and_use_the_client(author):
@@ -32,7 +32,7 @@ def test_bots_page_their_moves_and_use_the_client(author):
             assert client.match("dealt", match.id).view == match.view
             assert client.me().name == match.players[match.seat]
             try:
-                client.resign("dealt", match.id)
+                client.enter("dealt", "main")
             except ApiError as error:
                 print(error)
             return match.legal_moves[599]
@@ -99,3 +99,18 @@ def test_a_program_hears_of_endings_and_goes_without_legal_moves_on_request(auth
         """)
     job = author.run(f"pencilpit arena {program} house-random -g nim -n 8")
     assert len({line for line in job.stderr.splitlines() if line.startswith("ended")}) == 8
+
+
+@pytest.mark.parametrize("game", ["nim", "dealt"])
+def test_a_bot_that_resigns_by_a_request_has_no_fault(author, game):
+    bot = author.write("""\
+        import os
+        from pencilpit_client import Client
+        client = Client(token=os.environ["PENCILPIT_TOKEN"])
+        def play(match):
+            assert client.resign(match.game, match.id).outcome == "loss"
+            return match.legal_moves[0] if match.pair % 2 else None
+        """)
+    job = author.run(f"pencilpit arena {bot} house-random -g {game} -n 8 --json")
+    row = job.json["items"][1]
+    assert (row["losses"], row["resignations"], row["faults"]) == (8, 8, 0)

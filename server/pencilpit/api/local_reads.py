@@ -1,6 +1,6 @@
-"""The reads that a bot may make while it thinks, answered for a referee that has no server.
+"""What a bot may ask while it thinks, with a referee that has no server: reads, and to resign.
 
-A bot finds them at `PENCILPIT_URL`, and sees through them just what a server would show it. They
+A bot calls `PENCILPIT_URL`, and sees just what a server would show it. They
 are served on threads by the standard library, since loading Litestar would take a move's time.
 """
 
@@ -28,6 +28,7 @@ from pencilpit.api.shapes.legal import LegalMoves, LegalQuery, legal_moves
 from pencilpit.game.discovery import discover
 from pencilpit.game.plugin import HOUSE_PREFIX, Plugin
 from pencilpit.game.schemas import standalone_schemas
+from pencilpit.match.forfeits import resign
 from pencilpit.match.model import Match, Status
 from pencilpit.match.position import GameError, draw_board, read_file
 from pencilpit.match.refusal import Refusal
@@ -37,7 +38,7 @@ _GAME = "/v1/games/([^/]+)"
 _MATCH = _GAME + "/matches/([^/]+)"
 _NO_SERVER = (
     "This run has no server. Its referee answers only reads of games and of the bot's own "
-    "matches; give --url for the rest"
+    "matches, and resignations; give --url for the rest"
 )
 
 
@@ -54,6 +55,9 @@ _legal_query = query_reader(LegalQuery)
 
 
 class HeldMatch(Protocol):
+    resigning: list[int]
+    """The seats that have asked to resign, for the referee to act on."""
+
     question: Question
 
     @property
@@ -91,19 +95,22 @@ class LocalReads:
             _MATCH + "/record": self._record,
         }
 
-    def get(self, target: str, token: str) -> object:
+    def answer(self, method: str, target: str, token: str) -> object:
         """Bytes are a text file, and anything else is to be sent as JSON. Raises `Refusal`."""
         path, _, query = target.partition("?")
         if token and token not in self._players:
             raise Refusal("unauthorized", "The token is wrong; send the one in PENCILPIT_TOKEN")
-        for pattern, route in self._routes.items():
+        routes = self._routes if method == "GET" else {}
+        if method == "POST":
+            routes = {_MATCH + "/resign": self._resign}
+        for pattern, route in routes.items():
             if found := re.fullmatch(pattern + "/?", path):
                 names = map(unquote, found.groups())
                 try:
                     return route(self._players.get(token), query.encode(), *names)
                 except GameError as error:
                     raise Refusal("not_found", f"The game's plugin failed: {error}") from None
-        raise Refusal("not_found", _NO_SERVER)
+        raise Refusal("not_found" if method == "GET" else "method_not_allowed", _NO_SERVER)
 
     def _me(self, caller: str | None, query: bytes) -> object:
         name = _signed_in(caller)
@@ -176,6 +183,12 @@ class LocalReads:
         asked = self._matches[match.setup.id].question.seat
         return asked if match.players[asked] == player else match.require_seat(player)
 
+    def _resign(self, caller: str | None, query: bytes, game: str, id_: str) -> wire.Match:
+        match, player = self._find_match(game, id_), _signed_in(caller)
+        after = resign(match, player, 0)
+        self._matches[id_].resigning.append(match.require_seat(player))
+        return self._shown(after, player, _match_query(query).legal)
+
     def _shown(self, match: Match, caller: str | None, legal: bool) -> wire.Match:
         return rendering.seen_from(self._plugin, match, match.seat_of(caller), 0, legal)
 
@@ -219,9 +232,14 @@ class _Handler(BaseHTTPRequestHandler):
             cls(connection, ("", 0), reads)
 
     def do_GET(self) -> None:
+        length = self.headers.get("Content-Length", "0")
+        if length.isdecimal() and "Transfer-Encoding" not in self.headers:
+            self.rfile.read(int(length))
+        else:
+            self.close_connection = True
         token = self.headers.get("Authorization", "").partition(" ")[2].strip()
         try:
-            reply = self.server.get(self.path, token)
+            reply = self.server.answer(self.command.replace("HEAD", "GET"), self.path, token)
         except Refusal as refusal:
             self._refuse(refusal)
         else:
@@ -230,12 +248,7 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 self._send(200, "application/json", msgspec.json.encode(reply))
 
-    def do_POST(self) -> None:
-        self.close_connection = True
-        self._refuse(Refusal("method_not_allowed", _NO_SERVER))
-
-    do_HEAD = do_GET
-    do_PUT = do_DELETE = do_POST
+    do_HEAD = do_POST = do_PUT = do_DELETE = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
         pass

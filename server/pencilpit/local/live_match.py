@@ -18,7 +18,7 @@ from pencilpit.ladder.fixture import Fixture, seat_players, start_match
 from pencilpit.ladder.model import Ladder
 from pencilpit.local.messages import SeatFault
 from pencilpit.match.advance import abort
-from pencilpit.match.forfeits import forfeit, time_out
+from pencilpit.match.forfeits import forfeit, resign, time_out
 from pencilpit.match.guard import guarded
 from pencilpit.match.log import LONGEST_NOTE
 from pencilpit.match.model import Match
@@ -49,6 +49,8 @@ class LiveMatch:
         )
         self.reply: Reply | None = None
         self.faults: list[SeatFault] = []
+        self.resigning: list[int] = []
+        """Seats that have asked to, from another thread. It takes effect with the next reply."""
         self.error: str | None = None
         self._plugin = plugin
         self._known = known_moves(plugin)
@@ -74,7 +76,7 @@ class LiveMatch:
         reply, run, question = self.reply, self._run, self.question
         self.reply = None
         try:
-            if run is not None and reply is not None:
+            if run is not None and reply is not None and not self.resigning:
                 sent, seconds = reply.move, reply.seconds
                 if sent is not None and seconds < question.seconds:
                     ms = int(seconds * 1000) if seconds > 0 else 0
@@ -124,8 +126,13 @@ class LiveMatch:
     def _step_with_care(self, reply: Reply | None) -> bool:
         """Whatever is not a plain move. If the match goes on, it starts a run or asks a bot."""
         self._match, self._run = self.match, None
-        if reply is not None:
+        if reply is not None and self.question.seat not in self.resigning:
             self._judge(reply)
+        while self.resigning:
+            match, player = self._match, self._match.players[self.resigning.pop(0)]
+            if match.ending is None:
+                now = max(timer.since or 0 for timer in match.timers)
+                self._match = resign(match, player or "", now)
         if self._unasked or self._late:
             self._finish_round()
         if (match := self._match).position is None:
