@@ -11,8 +11,9 @@ from random import Random
 
 import numpy as np
 
-from pencilpit.ladder.schedules.pairing import Contender
-from tests.ladder.simulation import Ladder, Results, fit, pair
+from pencilpit.ladder.schedules.contender import Contender
+from tests.ladder.paced import Ladder
+from tests.ladder.simulation import Results, fit, pair
 
 BOTS = 20
 REFIT_EVERY = 20

@@ -1,11 +1,9 @@
 """Bots of known strength, for the tests of ratings and pairing and for their benchmarks."""
 
-import heapq
 import itertools
 import math
-from collections import Counter, defaultdict, namedtuple
+from collections import defaultdict, namedtuple
 from functools import cache
-from random import Random
 
 import numpy as np
 
@@ -13,7 +11,6 @@ from pencilpit.ladder.ratings import bradley_terry
 from pencilpit.ladder.ratings.blocks import tally_block
 from pencilpit.ladder.ratings.sprt import Sprt, decide
 from pencilpit.ladder.ratings.tally import ELO, Pairs, Score, Tally, score
-from pencilpit.ladder.schedules.pairing import Pairer
 
 TALLY = np.dtype([(name, "<f8") for name in Tally._fields])
 Fitted = namedtuple("Fitted", "rating half_width")
@@ -149,67 +146,3 @@ def fixed_coverage(rng, fields, bots, pairs, openings, book):
         rating, half_width = fit(bots, tallies)
         held += list(abs(rating - 1500 - (truth - truth.mean())) <= half_width)
     return np.mean(held)
-
-
-class Ladder:
-    """The pairer, with matches that take as long as both bots' `pace_ms`, give or take half."""
-
-    def __init__(self, contenders, seed=0, allowance=math.inf, lead=math.inf):
-        self.contenders = list(contenders)
-        self.allowance = allowance
-        self.lead = lead
-        self.now = 0.0
-        self.started = Counter()
-        self.most_at_once = Counter()
-        self._rng = Random(seed)
-        self._pairer = Pairer(self._rng)
-        self._running = Counter()
-        self._owed = {}
-        self._ends = []
-        self._ids = itertools.count()
-
-    def between(self, a, b):
-        return self.started[a, b] + self.started[b, a]
-
-    def matches(self, entry):
-        return sum(count for seats, count in self.started.items() if entry in seats)
-
-    def run(self, seconds):
-        until = self.now + seconds
-        while self.now < until:
-            self.step()
-        return self
-
-    def step(self):
-        """Fill free slots, go on to the next event, and return the new pairs."""
-        plan = self._pairer.plan(
-            self.contenders, +self._running, self._owed, self.now, self.allowance, self.lead
-        )
-        for second in plan.seconds:
-            self._start(self._owed.pop(second))
-        for seats, at_once in plan.pairs:
-            self._start(seats)
-            if at_once == 2:
-                self._start(seats[::-1])
-            else:
-                self._owed[str(next(self._ids))] = seats[::-1]
-        tick = self.now + (0.05 if plan.held else 1)
-        if self._ends and self._ends[0][0] < tick:
-            self.now, seats = heapq.heappop(self._ends)
-            self._running[seats] -= 1
-        else:
-            self.now = tick
-        return [seats for seats, _ in plan.pairs]
-
-    def _start(self, seats):
-        both = [c for c in self.contenders if c.entry in seats]
-        self.started[seats] += 1
-        self._running[seats] += 1
-        self.allowance -= 1
-        for c in both:
-            c.allowance -= 1
-            c.started += 1
-            at_once = sum(n for s, n in self._running.items() if c.entry in s)
-            self.most_at_once[c.entry] = max(self.most_at_once[c.entry], at_once)
-        takes = sum(c.pace_ms for c in both) / 1000 * self._rng.uniform(0.5, 1.5)
-        heapq.heappush(self._ends, (self.now + takes, seats))

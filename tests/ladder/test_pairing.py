@@ -1,10 +1,10 @@
 import itertools
-from random import Random
+from dataclasses import replace
 
 import pytest
 
-from pencilpit.ladder.schedules.pairing import Contender, Pairer
-from tests.ladder.simulation import Ladder
+from pencilpit.ladder.schedules.contender import Contender
+from tests.ladder.paced import Ladder
 
 
 def bot(name, concurrency=8, pace_ms=50, **more):
@@ -28,8 +28,9 @@ def test_both_seats_are_played_equally_and_no_concurrency_is_exceeded():
 
 
 def test_two_bots_alone_use_their_whole_concurrency():
-    plan = Pairer(Random(0)).plan([bot("a", 256), bot("b", 256)], {}, {}, 0)
-    assert [at_once for _, at_once in plan.pairs] == [2] * 128
+    ladder = Ladder([bot("a", 256), bot("b", 256)])
+    assert len(ladder.step()) == 128
+    assert ladder.started.total() == 256
 
 
 @pytest.mark.parametrize("concurrency", [1, 8])
@@ -46,9 +47,9 @@ def test_slow_bots_leave_the_others_time_for_each_other(concurrency, slow):
 
 def test_a_newcomer_that_never_moves_gets_at_most_half_of_anyones_slots():
     bots = [bot("a"), bot("b"), bot("dead", 1024, 0, half_width=1000)]
-    pairs = Pairer(Random(0)).plan(bots, {}, {}, 0).pairs
-    assert sum(n for seats, n in pairs if set(seats) == {"a", "dead"}) == 4
-    assert sum(n for seats, n in pairs if set(seats) == {"a", "b"}) == 4
+    (ladder := Ladder(bots)).step()
+    assert ladder.between("a", "dead") == 4
+    assert ladder.between("a", "b") == 4
 
 
 @pytest.mark.parametrize("concurrency", [1, 8])
@@ -65,8 +66,7 @@ def test_a_newcomer_and_an_outlier_are_paired_within_seconds(concurrency):
 def test_close_ratings_meet_more_often_than_distant_ones():
     ratings = {"a": 1000, "b": 1020, "c": 1600, "d": 1620}
     bots = [bot(name, 2, rating=rating) for name, rating in ratings.items()]
-    pairer = Pairer(Random(0))
-    met = [set(pairer.plan(bots, {}, {}, 0).pairs[0][0]) for _ in range(500)]
+    met = [set(Ladder(map(replace, bots), seed).step()[0]) for seed in range(500)]
     close = sum(seats in ({"a", "b"}, {"c", "d"}) for seats in met)
     assert 400 < close < 500
 

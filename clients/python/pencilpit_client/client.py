@@ -244,9 +244,10 @@ class AsyncClient:
         players: Sequence[str] | None = None,
         max_matches: int | None = None,
         openings: int | Sequence[Sequence[Any]] | None = None,
+        seats: int | None = None,
     ) -> shapes.Ladder:
         body = _given(name=name, options=options, clock=clock, players=players)
-        body |= _given(max_matches=max_matches, openings=openings)
+        body |= _given(max_matches=max_matches, openings=openings, seats=seats)
         return await self._call("POST", game_path(game, "ladders"), shapes.Ladder, body=body)
 
     async def ladder(
@@ -275,9 +276,11 @@ class AsyncClient:
         version: str | None = None,
         concurrency: int | None = None,
         max_matches: int | None = None,
+        roles: Sequence[str] | None = None,
     ) -> shapes.Entry:
         """Enter a version. It is paired while `run`, or `turns`, keeps asking."""
         body = _given(version=version, concurrency=concurrency, max_matches=max_matches)
+        body |= _given(roles=roles)
         path = game_path(game, "ladders", ladder, "entry")
         return await self._call("PUT", path, shapes.Entry, body=body)
 
@@ -367,11 +370,12 @@ class AsyncClient:
         concurrency: int | None = None,
         seed: int | None = None,
         openings: int | Sequence[Sequence[Any]] | None = None,
+        seats: int | None = None,
     ) -> shapes.Duel:
         """Ask whether `new` is stronger than `old`. Each then runs on `duel.ladder`."""
         body = _given(players=[new, old], version=version, options=options, clock=clock, seed=seed)
         body |= _given(margin=margin, max_matches=max_matches, concurrency=concurrency)
-        body |= _given(openings=openings)
+        body |= _given(openings=openings, seats=seats)
         return await self._call("POST", game_path(game, "duels"), shapes.Duel, body=body, once=True)
 
     async def accept_duel(self, game: str, duel: str, *, version: str | None = None) -> shapes.Duel:

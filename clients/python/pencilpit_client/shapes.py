@@ -125,6 +125,9 @@ class Ladder(Struct):
     openings: int = 0
     book_size: int = 0
     aborted_by_owner: bool = False
+    roles: list[str] = []
+    teams: list[int] = []
+    waiting_for: str | None = None
 
 
 class Entry(Struct):
@@ -139,6 +142,7 @@ class Entry(Struct):
     running: int
     ended: int
     paused: bool = False
+    roles: list[str] | None = None
 
 
 class RoleStanding(Struct):
@@ -238,6 +242,9 @@ class Duel(Struct):
     distinct: int | None = None
     undecided_by: str | None = None
     advice: str | None = None
+    seats: int = 2
+    group_size: int = 2
+    filler: str | None = None
 
 
 class RefusedMove(Struct):

@@ -13,6 +13,7 @@ from pencilpit.ladder.groups import Group
 from pencilpit.ladder.model import Ladder
 from pencilpit.ladder.openings import Book, Opening, draw_opening
 from pencilpit.match import seating
+from pencilpit.match.layout import SeatLayout, layout_of
 from pencilpit.match.model import Match, Pairing, Setup
 
 _SEED_BYTES = 16
@@ -42,6 +43,10 @@ class FixtureMaker:
     """Makes every seed follow from it, and from nothing that depends on timing."""
     same_deals: bool = False
 
+    @property
+    def layout(self) -> SeatLayout:
+        return layout_of(self.plugin, self.ladder.options, self.ladder.seats)
+
     def group_seed(self, number: int) -> bytes:
         return self._seed(f"{number}") if self.ladder.openings.moves or self.same_deals else b""
 
@@ -49,7 +54,7 @@ class FixtureMaker:
         opening, made = self._opening(group), []
         for slot in slots:
             entries = group.seating(slot)
-            seed = group.seed if self.same_deals else self._match_seed(group.number, entries[0])
+            seed = group.seed if self.same_deals else self._match_seed(group, slot)
             made.append(Fixture(self.new_id(), entries, group.number, opening, seed))
         return made
 
@@ -63,11 +68,13 @@ class FixtureMaker:
             self.plugin, ladder.options, ladder.seats, length, group.seed, self.same_deals
         )
 
-    def _match_seed(self, group: int, leader: str) -> bytes:
-        players = self.ladder.players if self.seed is not None else None
-        return self._seed(
-            f"{group}|{players.index(leader.partition('|')[0]) if players else leader}"
-        )
+    def _match_seed(self, group: Group, slot: int) -> bytes:
+        if self.seed is None or group.seatings:
+            return self._seed(f"{group.number}|slot {slot}")
+        leader, players = group.entries[slot], self.ladder.players
+        player = leader.partition("|")[0]
+        known_as = players.index(player) if players and player in players else leader
+        return self._seed(f"{group.number}|{known_as}")
 
     def _seed(self, purpose: str) -> bytes:
         if self.seed is None:

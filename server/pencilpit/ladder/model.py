@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
+from pencilpit.game.plugin import HOUSE_PREFIX, Plugin
 from pencilpit.match.clock import Clock
 
 MAIN = "main"
@@ -56,7 +57,7 @@ class Progress(Struct, frozen=True):
     """All that changes on a ladder as a whole."""
 
     epoch: int = 0
-    """Grows with every change that a pairing made before it might have got wrong."""
+    """Grows with every change that a plan made before it might have got wrong."""
     roster: int = 0
     """Grows with every change to the entries."""
     entries: int = 0
@@ -130,9 +131,21 @@ def entry_key(player: str, version: str) -> str:
     return f"{player}|{version}"
 
 
-def house_concurrency(clock: Clock) -> int:
+def house_concurrency(clock: Clock, seats: int = 2) -> int:
     """With more, a house bot that thinks would run out of time in its own queue."""
-    return max(1, min(_HOUSE_CONCURRENCY, (clock.move_ms + clock.bank_ms) // _HOUSE_MS_A_MATCH))
+    affordable = (clock.move_ms + clock.bank_ms) // (_HOUSE_MS_A_MATCH * max(1, seats - 1))
+    return max(1, min(_HOUSE_CONCURRENCY, affordable))
+
+
+def duel_filler(ladder: Ladder, plugin: Plugin) -> str | None:
+    """The house bot in the seats that a duel's two players leave. It may be one of them too."""
+    return plugin.anchor if ladder.duel and ladder.seats > 2 else None
+
+
+def house_players(ladder: Ladder, plugin: Plugin) -> list[str]:
+    named = plugin.bots if ladder.name == MAIN else ladder.players or ()
+    everyone = dict.fromkeys((*named, duel_filler(ladder, plugin) or ""))
+    return [player for player in everyone if player.startswith(HOUSE_PREFIX)]
 
 
 def allowance(max_matches: int | None, started: float) -> float:

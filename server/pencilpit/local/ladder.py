@@ -16,7 +16,7 @@ from pencilpit.ladder.ratings.sprt import Sprt
 from pencilpit.ladder.results import Increments
 from pencilpit.ladder.schedules import schedule_for
 from pencilpit.ladder.schedules.activity import active_entries, has_choice_of_opponents
-from pencilpit.ladder.schedules.duel import DuelSnapshot
+from pencilpit.ladder.schedules.duel import DuelSnapshot, snapshot_of
 from pencilpit.ladder.schedules.schedule import LadderState, Plan
 from pencilpit.ladder.scoring import rating_terms
 from pencilpit.local.totals import Totals
@@ -80,7 +80,7 @@ class LocalLadder:
                 self._fitted, self._refit_at = self.standings(), self.progress.ended * _REFIT_GROWTH
             if self._fitted is not None:
                 self._fitted.inform(active.values())
-        plan = self._schedule.next(self._state(), list(active.values()), 0)
+        plan = self._schedule.next(self._state(), active, 0)
         self._carry_out(plan)
         return plan.fixtures
 
@@ -115,7 +115,7 @@ class LocalLadder:
             self._add(increments)
         self._ids = count(max(next(self._ids), *(_serial(each.match) + 1 for each in results)))
         if not self.progress.closed:
-            self._carry_out(self._schedule.next(self._state(), [], 0))
+            self._carry_out(self._schedule.next(self._state(), {}, 0))
 
     def abort(self) -> list[str]:
         """End now, dropping incomplete groups whole.
@@ -152,7 +152,7 @@ class LocalLadder:
     def duel_state(self) -> DuelSnapshot:
         self._settle()
         entries = list(self._entries.values())
-        return DuelSnapshot(self.ladder, self.progress, entries, self._sprt, self._state().tally)
+        return snapshot_of(self._plugin, self.ladder, self._state(), entries)
 
     def _new_id(self) -> str:
         return f"{self._id_prefix}{next(self._ids):0{_SERIAL_DIGITS}x}"

@@ -18,10 +18,18 @@ class Batcher(Generic[T, R]):
     So a lone item waits for nothing, and batches grow with the load.
     """
 
-    def __init__(self, work: Callable[[list[T]], Awaitable[Sequence[R]]]) -> None:
+    def __init__(
+        self, work: Callable[[list[T]], Awaitable[Sequence[R]]], most: int = _MOST_IN_A_BATCH
+    ) -> None:
         self._work = work
+        self._most = most
         self._queue: list[tuple[Sequence[T], asyncio.Future[Sequence[R]]]] = []
         self._task: asyncio.Task[None] | None = None
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether what is submitted now may miss the next batch."""
+        return len(self._queue) >= self._most
 
     def submit(self, items: Sequence[T]) -> Awaitable[Sequence[R]]:
         """One result an item. Items that are submitted together stay together, in order."""
@@ -49,7 +57,7 @@ class Batcher(Generic[T, R]):
     async def _run_one_batch(self) -> None:
         batch: list[T] = []
         taken = 0
-        while taken < len(self._queue) and len(batch) < _MOST_IN_A_BATCH:
+        while taken < len(self._queue) and len(batch) < self._most:
             batch += self._queue[taken][0]
             taken += 1
         results = await self._work(batch)

@@ -75,7 +75,7 @@ class GameKeys:
         self.annulled = base + "annulled"
         """String: how many records have been annulled, the one way in which a record changes."""
         self.news_dropped = base + "news-dropped"
-        """Hash: a `news` key -> how many items have been cut from its front."""
+        """Hash: a `news` key or a change log -> how many items have been cut from its front."""
         self.migration = base + "migration"
         """Hash: a migration -> the cursor of its latest step here; `!holder` -> who may step."""
 
@@ -181,6 +181,8 @@ class LadderKeys:
         """Hash: an entry -> the uptime of its latest strike."""
         self.groups = base + "groups"
         """Hash: an incomplete or awaited group's number -> its revision, a space, and the Group."""
+        self.change_log = base + "changes"
+        """List, oldest first: the entries and group numbers that each recent commit changed."""
         self.book = base + "book"
         """String: the openings of its book, if it has one."""
         self.tallies = base + "tallies"

@@ -6,9 +6,9 @@ from pencilpit.store.game import GameStore
 from pencilpit.store.labels import id_of
 
 
-def needing_room(store: GameStore, limit: Limit, player: str, most: int) -> Commit:
+def needing_room(store: GameStore, limit: Limit, player: str, most: int, added: int = 1) -> Commit:
     """To be absorbed by a commit that adds to what the limit counts."""
-    return Commit([room(_key(store, limit, player), most, limit)])
+    return Commit([room(_key(store, limit, player), most - added + 1, limit)])
 
 
 async def count(store: GameStore, limit: Limit, player: str) -> int:

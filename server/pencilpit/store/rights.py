@@ -48,6 +48,7 @@ FOR_SCRIPTS = (
     "UNLINK key",
     "ZADD key _ _",
     "ZCARD key",
+    "ZCOUNT key _ _",
     "ZLEXCOUNT key _ _",
     "ZRANGE key _ _",
     "ZREM key _",

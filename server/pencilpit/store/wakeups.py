@@ -74,6 +74,19 @@ class Watch:
                 timer.cancel()
 
 
+class _Callback(Watch):
+    __slots__ = ("_call",)
+
+    def __init__(
+        self, watches: dict[str, set[Watch]], topic: str, call: Callable[[], None]
+    ) -> None:
+        super().__init__(watches, topic)
+        self._call = call
+
+    def wake(self, *, from_afar: bool = False) -> None:
+        self._call()
+
+
 class Topics:
     """One game's watches."""
 
@@ -83,6 +96,10 @@ class Topics:
 
     def watch(self, topic: str) -> Watch:
         return Watch(self._watches, topic)
+
+    def on(self, topic: str, call: Callable[[], None]) -> Watch:
+        """A watch that calls, for one who follows too many topics to wait on each."""
+        return _Callback(self._watches, topic, call)
 
     def wake(self, topics: Iterable[str], *, from_afar: bool = False) -> None:
         for topic in self._watches.keys() & topics:

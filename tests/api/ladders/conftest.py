@@ -10,6 +10,7 @@ STRICT = {
     "rest-seconds": 1,
     "max-open-ladders": 3,
     "max-versions": 2,
+    "max-open-matches": 21,
 }
 
 

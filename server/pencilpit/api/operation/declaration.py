@@ -24,6 +24,8 @@ class Call(Struct):
     idempotency_key: str | None
     address: str
     long_poll: LongPoll
+    gone: Callable[[], Awaitable[None]]
+    """Returns when the client has left."""
 
     @property
     def player(self) -> str:

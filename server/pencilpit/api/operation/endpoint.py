@@ -95,7 +95,7 @@ class Endpoint:
                 long_poll = service.long_polls.admit(who, wait, gone, ticket.step_aside)
             with long_poll:
                 path = scope["path_params"]
-                call = Call(service, self._game, caller, path, key, address, long_poll)
+                call = Call(service, self._game, caller, path, key, address, long_poll, gone)
                 answer = await operation.handler(call, **arguments)
             this.waited = long_poll.waited
             reply = answer if isinstance(answer, Text) else Text(_encode(answer))

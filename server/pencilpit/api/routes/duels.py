@@ -33,6 +33,7 @@ from pencilpit.api.shapes.ladder import (
     Following,
     LadderClock,
     WantedOpenings,
+    WantedSeats,
 )
 from pencilpit.ladder import model
 from pencilpit.ladder.schedules.duel import DuelStatus
@@ -64,6 +65,7 @@ class NewDuel(Body, frozen=True):
     concurrency: Concurrency = 32
     seed: Seed = None
     openings: WantedOpenings = 0
+    seats: WantedSeats = None
 
 
 class DuelAcceptance(Body, frozen=True):
@@ -94,12 +96,13 @@ async def create_duel(call: Call, body: NewDuel) -> Duel:
     """Propose a duel.
 
     The caller thereby accepts it, as house bots do. Once both have, it plays pairs of matches for
-    as long as both ask for the turns of its `ladder`, until the test decides.
+    as long as both ask for the turns of its `ladder`, until the test decides. A house bot fills
+    any other seats.
     """
     game = call.game
     options = parsing.read_options(game.plugin, body.options)
     draft = await game.ladders.draft(
-        "", call.player, options, body.clock.value(), body.players, body.max_matches
+        "", call.player, options, body.clock.value(), body.players, body.max_matches, body.seats
     )
     terms = model.DuelTerms(float(body.margin), body.concurrency, body.seed)
     draft, book = game.ladders.with_openings(draft, body.openings)
@@ -170,7 +173,7 @@ async def call_off_duel(call: Call) -> Duel:
 async def abort_duel(call: Call) -> Duel:
     """End at once a duel that the caller proposed.
 
-    Every unfinished pair is aborted whole, its finished match too. A verdict that it has stands.
+    Every unfinished group is aborted whole, its finished matches too. A verdict that it has stands.
     """
     return show_duel(
         call.game.plugin.name, await call.game.duels.abort(call.path["id"], call.player)

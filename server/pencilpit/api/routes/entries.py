@@ -23,6 +23,10 @@ _Concurrency = Annotated[
 _MaxMatches = Annotated[
     Count | None, Meta(description="It gets no new match once `started` has reached this.")
 ]
+_Roles = Annotated[
+    Annotated[list[Annotated[str, Meta(max_length=64)]], Meta(min_length=1, max_length=64)] | None,
+    Meta(description="The roles that it plays, of the ladder's `roles`. Null is all of them."),
+]
 
 
 class NewEntry(Body, frozen=True):
@@ -31,6 +35,7 @@ class NewEntry(Body, frozen=True):
     version: VersionName = DEFAULT_VERSION
     concurrency: _Concurrency = 8
     max_matches: _MaxMatches = None
+    roles: _Roles = None
 
 
 class Entry(Struct):
@@ -49,6 +54,7 @@ class Entry(Struct):
     paused: Annotated[
         bool, Meta(description="True while it asks for a `concurrency` of 0, which is shown as 1.")
     ]
+    roles: _Roles
 
 
 class EntryQuery(Struct, frozen=True):
@@ -78,12 +84,10 @@ async def enter(call: Call, body: NewEntry) -> Entry:
     It is paired for as long as its player keeps asking for turns, and its matches start without
     a join. Each version has its own rating.
     """
-    entries, name = call.game.entries, call.path["ladder"]
-    await entries.enter(
-        name, EntryRequest(call.player, body.version, body.concurrency, body.max_matches)
+    request = EntryRequest(
+        call.player, body.version, body.concurrency, body.max_matches, body.roles
     )
-    (status,) = await entries.statuses(name, call.player, body.version)
-    return _shown(status)
+    return _shown(await call.game.entries.enter(call.path["ladder"], request, call.gone))
 
 
 @operations.add("GET", LADDER + "/entries", errors=("not_found",), needs_token=True)
@@ -121,4 +125,5 @@ def _shown(status: EntryStatus) -> Entry:
         started=started,
         running=started - ended,
         ended=ended,
+        roles=list(entry.roles) if entry.roles else None,
     )

@@ -1,5 +1,6 @@
 """Operations that open, read and close ladders."""
 
+import asyncio
 from datetime import datetime
 from functools import partial
 from typing import Annotated
@@ -18,15 +19,18 @@ from pencilpit.api.shapes.ladder import (
     Following,
     LadderClock,
     OpeningMoves,
+    Seats,
     Started,
     WantedOpenings,
+    WantedSeats,
 )
 from pencilpit.ladder import model
+from pencilpit.match.layout import layout_of
 
 operations = Operations()
 
 LADDER = GAME + "/ladders/{ladder}"
-_Players = Annotated[list[PlayerName], Meta(min_length=2, max_length=64)]
+_Players = Annotated[list[PlayerName], Meta(min_length=1, max_length=64)]
 _MaxMatches = Annotated[int, Meta(ge=1, le=1_000_000_000)]
 
 
@@ -50,6 +54,7 @@ class NewLadder(Body, frozen=True):
         Meta(description="Close after this many. With `players`, play waits until all are there."),
     ] = None
     openings: WantedOpenings = 0
+    seats: WantedSeats = None
 
 
 class Ladder(Struct):
@@ -58,7 +63,7 @@ class Ladder(Struct):
     name: LadderName
     game: str
     owner: Annotated[str | None, Meta(description="Who opened it; null for `main`.")]
-    seats: Annotated[int, Meta(description="Ladders have two seats.", examples=[2])]
+    seats: Seats
     options: Options
     clock: wire.Clock
     players: Annotated[tuple[str, ...] | None, Meta(description="Who may enter; null is anyone.")]
@@ -74,6 +79,19 @@ class Ladder(Struct):
     openings: OpeningMoves
     book_size: BookSize
     aborted_by_owner: AbortedByOwner
+    roles: Annotated[
+        tuple[str, ...], Meta(description="Each seat's role. Empty if the game names none.")
+    ]
+    teams: Annotated[
+        tuple[int, ...], Meta(description="Each seat's team. Empty if each plays for itself.")
+    ]
+    waiting_for: Annotated[
+        str | None,
+        Meta(
+            description="What it lacks, while it is open and no match can start.",
+            examples=["2 more players to enter and ask for turns"],
+        ),
+    ]
 
 
 class LaddersQuery(Struct, frozen=True):
@@ -83,12 +101,9 @@ class LaddersQuery(Struct, frozen=True):
 
 @operations.add("GET", GAME + "/ladders", links=_links("/items/0/name"))
 async def list_ladders(call: Call, query: LaddersQuery) -> Page[Ladder]:
-    """List ladders: `main`, then the others by name.
-
-    Ladders have two seats, so a game that two cannot play has none.
-    """
+    """List ladders: `main`, then the others by name."""
     ladders, cursor = await call.game.ladders.page(query.cursor, query.limit)
-    return Page([_shown(call, *each) for each in ladders], cursor)
+    return Page(await asyncio.gather(*(_shown(call, *each) for each in ladders)), cursor)
 
 
 @operations.add(
@@ -109,9 +124,15 @@ async def create_ladder(call: Call, body: NewLadder) -> Ladder:
     ladders = call.game.ladders
     options = parsing.read_options(call.game.plugin, body.options)
     draft = await ladders.draft(
-        body.name, call.player, options, body.clock.value(), body.players, body.max_matches
+        body.name,
+        call.player,
+        options,
+        body.clock.value(),
+        body.players,
+        body.max_matches,
+        body.seats,
     )
-    return _shown(call, *await ladders.open(*ladders.with_openings(draft, body.openings)))
+    return await _shown(call, *await ladders.open(*ladders.with_openings(draft, body.openings)))
 
 
 @operations.add("GET", LADDER, errors=("not_found",))
@@ -127,7 +148,7 @@ async def get_ladder(call: Call, query: Following) -> Ladder:
         lambda found: found[1].status == "finished" or query.is_passed(found[1]),
         call.long_poll,
     )
-    return _shown(call, *found)
+    return await _shown(call, *found)
 
 
 @operations.add("POST", LADDER + "/close", errors=("not_a_player", "not_found"), needs_token=True)
@@ -136,19 +157,20 @@ async def close_ladder(call: Call) -> Ladder:
 
     It starts no more matches. Running ones go on, and its standings stay.
     """
-    return _shown(call, *await call.game.closer.close(call.path["ladder"], call.player))
+    return await _shown(call, *await call.game.closer.close(call.path["ladder"], call.player))
 
 
 @operations.add("POST", LADDER + "/abort", errors=("not_a_player", "not_found"), needs_token=True)
 async def abort_ladder(call: Call) -> Ladder:
     """End at once a ladder that the caller opened.
 
-    Every unfinished pair is aborted whole, its finished match too. The other results stay.
+    Every unfinished group is aborted whole, its finished matches too. The other results stay.
     """
-    return _shown(call, *await call.game.closer.abort(call.path["ladder"], call.player))
+    return await _shown(call, *await call.game.closer.abort(call.path["ladder"], call.player))
 
 
-def _shown(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder:
+async def _shown(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder:
+    layout = layout_of(call.game.plugin, ladder.options, ladder.seats)
     return Ladder(
         name=ladder.name,
         game=call.game.plugin.name,
@@ -167,4 +189,7 @@ def _shown(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder
         openings=ladder.openings.moves,
         book_size=ladder.openings.book_size,
         aborted_by_owner=progress.aborted_by_owner,
+        roles=layout.roles,
+        teams=layout.teams,
+        waiting_for=await call.game.activity.waiting_for(ladder, progress),
     )

@@ -15,6 +15,7 @@ from pencilpit.api.shapes.ladder import (
     Distinct,
     Ended,
     OpeningMoves,
+    Seats,
     Started,
 )
 from pencilpit.ladder.model import Openings
@@ -79,6 +80,11 @@ class Duel(Struct):
         Meta(description="Why it is `undecided`: it reached its cap, or its bots repeat games."),
     ]
     advice: Annotated[str | None, Meta(description="If it is `undecided`: why, and what to do.")]
+    seats: Seats
+    group_size: Annotated[
+        int, Meta(description="The matches in each of its `pairs`, which give both every seat.")
+    ]
+    filler: Annotated[str | None, Meta(description="The house bot in any other seats.")]
 
 
 def show_duel(game: str, duel: DuelSnapshot) -> Duel:
@@ -87,7 +93,7 @@ def show_duel(game: str, duel: DuelSnapshot) -> Duel:
     lead = sprt.difference(test.weighed)
     elo, low, high = (round(each, 1) for each in lead) if lead else (None, None, None)
     ratio = sprt.log_likelihood_ratio(test.weighed, terms.margin)
-    towards_the_cap = 2 * test.taken / ladder.max_matches
+    towards_the_cap = duel.group_size * test.taken / ladder.max_matches
     wins, draws, losses = duel.outcomes
     distinct = min(round(duel.tally.distinct), duel.tally.matches)
     return Duel(
@@ -127,6 +133,9 @@ def show_duel(game: str, duel: DuelSnapshot) -> Duel:
         distinct=distinct,
         undecided_by=test.undecided_by,
         advice=_advice(duel, distinct),
+        seats=ladder.seats,
+        group_size=duel.group_size,
+        filler=duel.filler,
     )
 
 

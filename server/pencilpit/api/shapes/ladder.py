@@ -27,6 +27,11 @@ WantedOpenings: TypeAlias = Annotated[
     | Annotated[list[Annotated[list[Move], Meta(max_length=LONGEST)]], Meta(min_length=1)],
     Meta(description="Start each pair after this many random moves, or from a book, in order."),
 ]
+WantedSeats: TypeAlias = Annotated[
+    int | None,
+    Meta(description="The seats in each match. By default two, or else the fewest allowed."),
+]
+Seats: TypeAlias = Annotated[int, Meta(description="The seats in each match.", examples=[2])]
 OpeningMoves: TypeAlias = Annotated[int, Meta(description="The random moves that open each pair.")]
 BookSize: TypeAlias = Annotated[int, Meta(description="The openings in its book, if it has one.")]
 AbortedByOwner: TypeAlias = Annotated[

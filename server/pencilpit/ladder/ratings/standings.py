@@ -19,7 +19,7 @@ from pencilpit.ladder.ratings.estimates import Estimates
 from pencilpit.ladder.ratings.matrices import Floats, Indexes
 from pencilpit.ladder.ratings.means import mean_payoffs
 from pencilpit.ladder.ratings.tally import Z_95
-from pencilpit.ladder.schedules.pairing import Contender
+from pencilpit.ladder.schedules.contender import Contender
 from pencilpit.ladder.scoring import RatingTerms
 
 PerPlayer: TypeAlias = Literal["newest", "best"]

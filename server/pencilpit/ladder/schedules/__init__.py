@@ -10,4 +10,4 @@ from pencilpit.ladder.schedules.schedule import Schedule
 
 def schedule_for(maker: FixtureMaker, rng: Random) -> Schedule:
     """The schedule of the maker's ladder. `rng` chooses opponents."""
-    return (DuelSchedule if maker.ladder.duel else LadderSchedule)(maker, rng)
+    return DuelSchedule(maker) if maker.ladder.duel else LadderSchedule(maker, rng)

@@ -1,11 +1,11 @@
 """Which of the entries that are there may be paired, and how much."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit.ladder.model import EntryState, Ladder, allowance
-from pencilpit.ladder.schedules.pairing import Contender
+from pencilpit.ladder.schedules.contender import Contender
 
 _STRIKES = 3
 _ON_PROBATION = 2
@@ -33,6 +33,7 @@ def active_entries(
             filler=ladder.max_matches is None and entry.player.startswith(HOUSE_PREFIX),
             settled=counts.started >= house_matches,
             started=int(counts.started),
+            roles=entry.roles,
         )
         if not entry.entered:
             continue
@@ -47,16 +48,15 @@ def active_entries(
     return ActiveEntries(contenders, resting)
 
 
-def has_choice_of_opponents(contenders: Iterable[Contender]) -> bool:
+def has_choice_of_opponents(contenders: Collection[Contender]) -> bool:
     """If not, pairing needs no ratings. Settled house bots alone have none."""
-    listed = list(contenders)
-    return len(listed) > 2 and not all(each.filler and each.settled for each in listed)
+    return len(contenders) > 2 and not all(each.filler and each.settled for each in contenders)
 
 
-def house_is_unrated(contenders: Iterable[Contender]) -> bool:
+def house_is_unrated(contenders: Iterable[Contender], seats: int) -> bool:
     """Whether there are house bots that have yet to rate each other."""
     house = [each for each in contenders if each.filler]
-    return len(house) > 1 and not all(each.settled for each in house)
+    return len(house) >= min(seats, 2) and not all(each.settled for each in house)
 
 
 def ration_house_matches(contenders: Iterable[Contender], allowed: bool) -> None:

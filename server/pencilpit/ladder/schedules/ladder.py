@@ -1,15 +1,15 @@
 """A ladder pairs whoever is there, for ever or up to a number of matches."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from random import Random
 
 from pencilpit.ladder.fixture import FixtureMaker
-from pencilpit.ladder.groups import Group
-from pencilpit.ladder.model import allowance
-from pencilpit.ladder.schedules.pairing import Contender, Pairer, Seats
+from pencilpit.ladder.model import Ladder, allowance
+from pencilpit.ladder.schedules.contender import Contender
+from pencilpit.ladder.schedules.pairing import Pairer
 from pencilpit.ladder.schedules.schedule import LadderState, Plan
+from pencilpit.ladder.schedules.slots import Slots, owe_nothing
 
 _LEAST_LEAD = 4
 _LEAD_SHARE = 0.1
@@ -17,72 +17,39 @@ _LEAD_SHARE = 0.1
 
 class LadderSchedule:
     def __init__(self, maker: FixtureMaker, rng: Random) -> None:
-        self._maker = maker
         self._ladder = ladder = maker.ladder
-        self._pairer = Pairer(rng)
-        self._awaited_players = set(ladder.players or ()) if ladder.max_matches else set()
-        self._lead = math.inf
+        layout = maker.layout
+        # With roles, the size of a group depends on who is in it.
+        self._slots = Slots(maker, 1 if layout.roles else layout.seats)
+        self._pairer = Pairer(self._slots, layout, rng)
+        self.lead = math.inf
+        """How many matches an entry may be ahead of the hindmost."""
         if ladder.players and ladder.max_matches:
             # Or the quick ones would use up the matches, and leave a slow one unrated.
-            self._lead = max(_LEAST_LEAD, ladder.max_matches / len(ladder.players) * _LEAD_SHARE)
+            self.lead = max(_LEAST_LEAD, ladder.max_matches / len(ladder.players) * _LEAD_SHARE)
 
-    def next(self, state: LadderState, active: Sequence[Contender], now: int) -> Plan:
-        plan = Plan()
-        absent = self._awaited_players - state.excused - {each.player for each in active}
-        if absent and not state.progress.started:
+    def next(self, state: LadderState, active: Mapping[str, Contender], now: int) -> Plan:
+        left = allowance(self._ladder.max_matches, state.progress.started)
+        plan = self._slots.begin(state, active, left)
+        self._pairer.catch_up()
+        if plan.more or awaited_players(self._ladder, state, active.values()):
             return plan
-        there = {each.entry for each in active}
-        for group in state.groups.values():
-            if None in group.slots and not there.issuperset(group.entries):
-                plan.increments.cancel_owed(group)
-        self.fill(plan, state, active, now)
+        self._slots.serve_owed(cancel_for_the_absent=True)
+        plan.held = self._pairer.pair(now / 1000, self.lead)
+        if len(plan.fixtures) == left:
+            plan.closes = True
+            owe_nothing(plan, state)
         return plan
 
     def settle(self, state: LadderState) -> Plan:
         plan = Plan()
-        self.owe_nothing(plan, state)
+        owe_nothing(plan, state)
         return plan
 
-    def fill(
-        self,
-        plan: Plan,
-        state: LadderState,
-        active: Sequence[Contender],
-        now: int,
-        most_groups: float = math.inf,
-        awaited: bool = False,
-    ) -> None:
-        """Add matches for the free slots, the owed ones first, and close at the cap."""
-        running: Counter[Seats] = Counter()
-        owed: dict[str, Seats] = {}
-        for group in state.groups.values():
-            first, second = group.entries
-            for slot, seats in zip(group.slots, ((first, second), (second, first)), strict=True):
-                if type(slot) is str:
-                    running[seats] += 1
-                elif slot is None:
-                    owed[str(group.number)] = seats
-        left = allowance(self._ladder.max_matches, state.progress.started)
-        most = min(left, len(owed) + 2 * most_groups)
-        pairings = self._pairer.plan(active, running, owed, now / 1000, most, self._lead)
-        for number in pairings.seconds:
-            group = state.groups[int(number)]
-            self._start(plan, group, group.owed())
-        for count, (seats, at_once) in enumerate(pairings.pairs, state.progress.groups):
-            group = Group(count, seats, (None, None), self._maker.group_seed(count), awaited)
-            plan.increments.open(group)
-            self._start(plan, group, list(range(at_once)))
-        plan.held = pairings.held
-        if len(plan.fixtures) == left:
-            plan.closes = True
-            self.owe_nothing(plan, state)
 
-    def owe_nothing(self, plan: Plan, state: LadderState) -> None:
-        for group in {**state.groups, **plan.increments.groups}.values():
-            if group is not None and None in group.slots:
-                plan.increments.cancel_owed(group)
-
-    def _start(self, plan: Plan, group: Group, slots: list[int]) -> None:
-        for slot, fixture in zip(slots, self._maker.fixtures(group, slots), strict=True):
-            plan.increments.start(group, slot, fixture.id)
-            plan.fixtures.append(fixture)
+def awaited_players(ladder: Ladder, state: LadderState, active: Iterable[Contender]) -> list[str]:
+    """Named players with a number of matches start together."""
+    if not (ladder.players and ladder.max_matches) or state.progress.started:
+        return []
+    there = state.excused | {each.player for each in active}
+    return [player for player in ladder.players if player not in there]

@@ -1,105 +1,284 @@
 """Who plays whom next. docs/ratings.md states the rules that this file keeps."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Iterator
+from heapq import heapify, heappop, heappush
+from itertools import cycle, islice
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit.ladder.ratings.tally import ELO
-
-Seats: TypeAlias = tuple[str, str]
-"""Two entries in seat order."""
+from pencilpit.ladder.schedules.contender import Contender
+from pencilpit.ladder.schedules.seatings import Table
+from pencilpit.ladder.schedules.slots import ONLY_HOUSE, Slots
+from pencilpit.match.layout import SeatLayout
 
 _NEAR_PLACES = 3
 _SLOW_FACTOR = 10
 _SLOW_MS = 1000
-_ALL_SLOW = ""
+_ALL_SLOW = "|slow"
 """Stands for all of an entry's slow opponents together."""
+_FEW = 24
+"""Up to this many free entries are all weighed, in every plan. More are sampled."""
+_SAMPLED = 4
+_MOST_LOOKED_AT = 128
 
 
-@dataclass(slots=True)
-class Contender:
-    """An active entry."""
+class _Debt(NamedTuple):
+    """Slot time that a share has taken beyond its due, which it pays back by taking less."""
 
-    entry: str
-    player: str
-    concurrency: int
-    allowance: float = math.inf
-    """How many more matches it may start."""
-    rating: float = 1500
-    half_width: float = 1000
-    pace_ms: float = 0
-    """How long it thinks in a whole match."""
-    filler: bool = False
-    """A house bot on an open ladder, there for the sake of the others."""
-    settled: bool = False
-    """Two fillers meet only while one of them is not settled."""
-    started: int = 0
+    seconds: float
+    rate: float
+    since: float
+
+    def at(self, now: float) -> float:
+        return max(0, self.seconds + self.rate * (now - self.since))
 
 
-class Pairings(NamedTuple):
-    seconds: list[str]
-    """The ids of owed pairs whose second match starts now."""
-    pairs: list[tuple[Seats, int]]
-    """New pairs, each with the number of its matches that start now: 2, or 1 with 1 owed."""
-    held: bool
-    """Whether a pair was held back that the mere passing of time will allow."""
+class _Ranking:
+    """Entries in the order of some number."""
+
+    def __init__(self) -> None:
+        self.order: list[tuple[float, str]] = []
+        self._keys: dict[str, tuple[float, str]] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return (entry for _, entry in self.order)
+
+    def set(self, entry: str, value: float | None) -> None:
+        if (old := self._keys.get(entry)) is not None:
+            if old[0] == value:
+                return
+            del self.order[bisect_left(self.order, self._keys.pop(entry))]
+        if value is not None:
+            self._keys[entry] = value, entry
+            insort(self.order, (value, entry))
+
+    def place(self, entry: str) -> int:
+        return bisect_left(self.order, self._keys[entry])
 
 
 class Pairer:
-    """Pairs one ladder. It remembers only who has lately taken too much of whose time."""
+    """Pairs one ladder. Besides indexes, it remembers who has lately taken too much of whom."""
 
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, slots: Slots, layout: SeatLayout, rng: Random) -> None:
+        self._slots = slots
+        self._active = slots.active
+        self._layout = layout
         self._rng = rng
-        self._then = 0.0
-        self._excess: dict[Seats, float] = {}
-        self._debt: dict[Seats, float] = {}
+        self._by_rating, self._by_pace, self._free = _Ranking(), _Ranking(), _Ranking()
+        self._house: dict[str, None] = {}
+        self._due: dict[str, None] = {}
+        """The free entries that have not been tried since they changed."""
+        self._debts: dict[str, dict[str, _Debt]] = {}
+        self._choices: dict[tuple[str, str], bool] = {}
+        self._now = 0.0
+        self._too_far_ahead = math.inf
+        self._held = self._was_cut_short = False
 
-    def plan(
-        self,
-        contenders: Sequence[Contender],
-        running: Mapping[Seats, int],
-        owed: Mapping[str, Seats],
-        now: float,
-        allowance: float = math.inf,
-        lead: float = math.inf,
-    ) -> Pairings:
-        """Fill the free slots, starting at most `allowance` matches.
+    def catch_up(self) -> None:
+        """To follow each `Slots.begin`."""
+        self._index(self._slots.changed)
 
-        Two that have each started `lead` more than the hindmost do not meet.
+    def pair(self, now: float, lead: float = math.inf) -> bool:
+        """Book the free slots. True if a group was held back that the passing of time will allow.
+
+        Those that have each started `lead` more than the hindmost do not meet.
         """
-        self._settle_debts(now)
-        table = _Table(contenders, running, allowance, lead)
-        seconds = [pair for pair, seats in owed.items() if table.serve(seats)]
-        pairs = []
-        waiting = [c for c in contenders if table.has_room(c)]
-        self._rng.shuffle(waiting)
-        while len(waiting) > 1 and table.allowance > 0:
-            one = min(waiting, key=lambda c: (c.filler, table.load[c.entry], -c.half_width))
-            others = [c for c in waiting if table.may_meet(one, c, self._debt)]
-            if not others:
-                waiting.remove(one)
+        slots, free = self._slots, self._free.order
+        self._now, self._choices = now, {}
+        self._held &= self._was_cut_short
+        self._index(slots.changed)
+        if not self._was_cut_short:
+            others = free if len(free) <= _FEW else self._rng.sample(free, _SAMPLED)
+            self._due.update({entry: None for _, entry in others})
+        queue = [(self._rank(entry), self._rng.random(), entry) for entry in self._due]
+        heapify(queue)
+        while queue and slots.may_book():
+            rank, _, entry = heappop(queue)
+            if entry in self._due and rank == self._rank(entry):
+                self._try(self._active[entry], lead)
+            if entry in self._due:
+                heappush(queue, (self._rank(entry), self._rng.random(), entry))
+        self._was_cut_short = not slots.spend(0)
+        for entry in self._active if len(self._active) <= _FEW else slots.changed:
+            self._reckon_debts(entry)
+        return self._held
+
+    def _index(self, entries: Iterable[str]) -> None:
+        for entry in entries:
+            c = self._active.get(entry)
+            is_free = c is not None and self._slots.has_room(c)
+            self._by_rating.set(entry, c.rating if c else None)
+            self._by_pace.set(entry, c.pace_ms if c else None)
+            self._free.set(entry, c.rating if c and is_free else None)
+            if is_free:
+                self._due[entry] = None
+            else:
+                self._due.pop(entry, None)
+            if c is None:
+                self._house.pop(entry, None)
+                self._debts.pop(entry, None)
+            elif c.filler or entry.startswith(HOUSE_PREFIX):
+                self._house[entry] = None
+
+    def _rank(self, entry: str) -> tuple[bool, int, float]:
+        c = self._active[entry]
+        return c.filler, self._slots.loads[entry].total, -c.half_width
+
+    def _try(self, one: Contender, lead: float) -> None:
+        if lead < math.inf:
+            self._too_far_ahead = min(map(self._started, self._active.values())) + lead
+        # Another version of its player may have taken the last of their room.
+        table = self._table_for(one) if self._slots.has_room(one) else None
+        if table is None:
+            self._slots.spend(1)
+            del self._due[one.entry]
+        else:
+            self._slots.book(lineup := table.lineup())
+            self._index(lineup.entries)
+
+    def _table_for(self, one: Contender) -> Table | None:
+        table = Table(self._layout, self._rng)
+        if not table.add(one):
+            return None
+        if not table.vacancies:
+            return None if (one.filler and one.settled) or self._is_ahead(one) else table
+        others = [c for c in self._candidates(one) if self._may_meet(one, c)]
+        if len(others) > 1:
+            others.sort(key=lambda c: self._rng.expovariate(_information_gain(one, c)))
+        if self._is_ahead(one):
+            others.sort(key=self._is_ahead)
+        table.add_all(c for c in others if self._suits(c, table.seated[1:]))
+        if len(table.seated) == 1 or all(map(self._is_ahead, table.seated)):
+            return None
+        if table.vacancies:
+            self._repeat_the_house(table)
+        visitors = [c for c in table.seated if not c.filler]
+        is_lonely = self._layout.seats > 2 and len(visitors) == 1
+        if table.vacancies or (is_lonely and self._has_had_its_due(visitors[0], ONLY_HOUSE)):
+            return None
+        return table
+
+    def _candidates(self, one: Contender) -> list[Contender]:
+        """The free entries. Of a crowd: the nearest, the quickest, the house, and a few more."""
+        entries: Iterable[str] = self._free
+        free, reach = self._free.order, _SAMPLED + self._layout.seats
+        if len(free) > max(_FEW, 2 * reach):
+            place = self._free.place(one.entry)
+            some = free[max(0, place - reach) : place + reach] + self._rng.sample(free, _SAMPLED)
+            quickest = islice(self._by_pace, _SAMPLED)
+            entries = dict.fromkeys([*(entry for _, entry in some), *quickest, *self._house])
+        contenders = map(self._active.__getitem__, entries)
+        return [c for c in contenders if c.player != one.player and self._slots.has_room(c)]
+
+    def _repeat_the_house(self, table: Table) -> None:
+        """A house bot that is there to be rated takes only seats that nobody else could."""
+        house = [c for c in table.seated if c.entry in self._house]
+        if house and not all(c.filler for c in house):
+            (everyone := Table(self._layout)).add_all(self._active.values())
+            if everyone.vacancies < table.vacancies:
+                return
+        for contender in islice(cycle(house), table.vacancies):
+            table.add_again(contender)
+
+    def _may_meet(self, a: Contender, b: Contender) -> bool:
+        if a.filler and b.filler and ((a.settled and b.settled) or self._fillers_are_meeting()):
+            return False
+        return self._worth_a_slot(a, b) and not any(
+            self._has_had_its_due(c, share)
+            for c, other in ((a, b), (b, a))
+            if (share := self._share(c, other))
+        )
+
+    def _suits(self, newcomer: Contender, seated: list[Contender]) -> bool:
+        """Between those who are only fellow guests, nothing but slowness is rationed."""
+        return not any(
+            self._share(c, other) == _ALL_SLOW and self._has_had_its_due(c, _ALL_SLOW)
+            for each in seated
+            for c, other in ((newcomer, each), (each, newcomer))
+        )
+
+    def _fillers_are_meeting(self) -> bool:
+        fillers = [entry for entry in self._house if self._active[entry].filler]
+        return any(b in self._slots.loads[a].opponents for a in fillers for b in fillers)
+
+    def _worth_a_slot(self, a: Contender, b: Contender) -> bool:
+        """An idle bot takes any opponent. A busy one waits for a near one to come free."""
+        place = self._by_rating.place
+        return (
+            (not self._slots.loads[a.entry].total and not a.filler)
+            or abs(a.rating - b.rating) <= (a.half_width + b.half_width) / 2
+            or abs(place(a.entry) - place(b.entry)) <= _NEAR_PLACES * (self._layout.seats - 1)
+            or bool(a.roles or b.roles)  # Its neighbours may all want the same seat.
+        )
+
+    def _started(self, c: Contender) -> int:
+        return c.started + self._slots.loads[c.entry].started_now + self._slots.loads[c.entry].owed
+
+    def _is_ahead(self, c: Contender) -> bool:
+        return self._too_far_ahead < math.inf and self._started(c) >= self._too_far_ahead
+
+    def _share(self, c: Contender, other: Contender) -> str | None:
+        """What playing `other` counts against, if anything."""
+        if other.pace_ms > max(_SLOW_MS, _SLOW_FACTOR * c.pace_ms):
+            return _ALL_SLOW
+        return None if other.filler and self._layout.seats > 2 else other.entry
+
+    def _due_of(self, share: str) -> float:
+        """The part of an entry's slots. More seats make each opponent harder to avoid."""
+        return 0.5 if share == ONLY_HOUSE else 1 - 1 / self._layout.seats
+
+    def _taken(self, c: Contender) -> dict[str, int]:
+        taken: dict[str, int] = {}
+        for opponent, matches in self._slots.loads[c.entry].opponents.items():
+            other = self._active.get(opponent)
+            if share := self._share(c, other) if other else opponent == ONLY_HOUSE and opponent:
+                taken[share] = taken.get(share, 0) + matches
+        return taken
+
+    def _has_had_its_due(self, c: Contender, share: str) -> bool:
+        taken = self._taken(c) if share == _ALL_SLOW else self._slots.loads[c.entry].opponents
+        is_over = taken.get(share, 0) >= c.concurrency * self._due_of(share)
+        debt = (debts := self._debts.get(c.entry)) and debts.get(share)
+        if (is_over or (debt and debt.at(self._now))) and self._has_a_choice(c, share):
+            self._held |= not is_over
+            return True
+        return False
+
+    def _reckon_debts(self, entry: str) -> None:
+        if (c := self._active.get(entry)) is None:
+            return
+        old, taken, debts = self._debts.pop(entry, {}), self._taken(c), {}
+        for share in {**old, **taken}:
+            seconds, due = old[share].at(self._now) if share in old else 0, self._due_of(share)
+            part = min(taken.get(share, 0) / max(c.concurrency, 1), 1)
+            if seconds or part > due:
+                rate = part - due if part and self._has_a_choice(c, share) else -due
+                debts[share] = _Debt(seconds, rate, self._now)
+        if debts:
+            self._debts[entry] = debts
+
+    def _has_a_choice(self, c: Contender, share: str) -> bool:
+        """Whether it could have a match without this share, for which slots are worth keeping."""
+        if (known := self._choices.get((c.entry, share))) is None:
+            known = self._choices[c.entry, share] = not c.filler and self._can_avoid(c, share)
+        return known
+
+    def _can_avoid(self, c: Contender, share: str) -> bool:
+        (table := Table(self._layout)).add(c)
+        for entry in islice(self._by_pace, _MOST_LOOKED_AT):
+            other = self._active[entry]
+            if other.allowance <= 0 or (share == ONLY_HOUSE and other.filler):
                 continue
-            other = others[0] if len(others) == 1 else self._choose(one, others)
-            a, b = (one, other) if self._rng.random() < 0.5 else (other, one)
-            pairs.append(((a.entry, b.entry), table.book(a, b)))
-            waiting = [c for c in waiting if table.has_room(c)]
-        self._excess = table.excess()
-        return Pairings(seconds, pairs, table.held)
-
-    def _choose(self, one: Contender, others: list[Contender]) -> Contender:
-        return self._rng.choices(others, [_information_gain(one, other) for other in others])[0]
-
-    def _settle_debts(self, now: float) -> None:
-        """Slot time taken beyond a half share is paid back by taking less."""
-        elapsed, self._then = now - self._then, now
-        self._debt = {
-            share: debt
-            for share in self._excess.keys() | self._debt.keys()
-            if (debt := self._debt.get(share, 0) + elapsed * self._excess.get(share, -0.5)) > 0
-        }
+            if self._share(c, other) == share:
+                if share == _ALL_SLOW:
+                    break  # So is everyone after it.
+            elif table.add(other) and (other.filler or share == ONLY_HOUSE or not table.vacancies):
+                return True
+        return False
 
 
 def _information_gain(one: Contender, other: Contender) -> float:
@@ -109,110 +288,3 @@ def _information_gain(one: Contender, other: Contender) -> float:
     closeness = 1 - math.tanh(lead / 2) ** 2
     # The floor keeps distant entries meeting now and then, which ties the scale together.
     return (closeness**4 + 0.01) * min(variance, 1) + 1e-12
-
-
-class _Table:
-    """The slots of a ladder's contenders, as one plan fills them."""
-
-    def __init__(
-        self,
-        contenders: Sequence[Contender],
-        running: Mapping[Seats, int],
-        allowance: float,
-        lead: float,
-    ) -> None:
-        self.allowance = allowance
-        self.held = False
-        self.load: Counter[str] = Counter()
-        self._contenders = {c.entry: c for c in contenders}
-        self._left = {c.entry: c.allowance for c in contenders}
-        self._lead = lead
-        self._started = {c.entry: c.started for c in contenders}
-        self._hindmost = min(self._started.values(), default=0)
-        self._place = {c.entry: n for n, c in enumerate(sorted(contenders, key=lambda c: c.rating))}
-        self._taken: Counter[Seats] = Counter()
-        self._among_fillers = 0
-        for (a, b), count in running.items():
-            self._occupy(a, b, count)
-
-    def has_room(self, c: Contender) -> bool:
-        """Room for a whole pair, or for half of one where there never could be more."""
-        free = c.concurrency - self.load[c.entry]
-        return self._left[c.entry] > 0 and free >= (2 if c.concurrency % 2 == 0 else 1)
-
-    def serve(self, seats: Seats) -> bool:
-        """Start an owed match if both have room. If not, it keeps its place in their slots."""
-        if not all(entry in self._contenders for entry in seats):
-            return False
-        a, b = (self._contenders[entry] for entry in seats)
-        if min(self._left[a.entry], self._left[b.entry], self.allowance) < 1:
-            return False
-        fits = all(self.load[c.entry] < c.concurrency for c in (a, b))
-        self._spend(a, b, 1)
-        return fits
-
-    def may_meet(self, a: Contender, b: Contender, debt: Mapping[Seats, float]) -> bool:
-        if a.player == b.player or not self._worth_a_slot(a, b):
-            return False
-        if min(self._started[a.entry], self._started[b.entry]) >= self._hindmost + self._lead:
-            return False
-        if a.filler and b.filler and (self._among_fillers or (a.settled and b.settled)):
-            return False
-        for c, other in ((a, b), (b, a)):
-            share = self._share(c, other)
-            over = self._taken[share] >= c.concurrency / 2
-            if (over or share in debt) and self._has_a_choice(c, share):
-                self.held |= not over
-                return False
-        return True
-
-    def book(self, a: Contender, b: Contender) -> int:
-        matches = int(min(2, self._left[a.entry], self._left[b.entry], self.allowance))
-        at_once = min(matches, *(c.concurrency - self.load[c.entry] for c in (a, b)))
-        self._spend(a, b, matches)
-        return at_once
-
-    def excess(self) -> dict[Seats, float]:
-        """By how much each share that is in use exceeds half of its entry's slots."""
-        return {
-            share: min(taken / max(c.concurrency, 1), 1) - 0.5
-            for share, taken in self._taken.items()
-            if taken and self._has_a_choice(c := self._contenders[share[0]], share)
-        }
-
-    def _worth_a_slot(self, a: Contender, b: Contender) -> bool:
-        """An idle bot takes any opponent. A busy one waits for a near one to come free."""
-        return (
-            (not self.load[a.entry] and not a.filler)
-            or abs(self._place[a.entry] - self._place[b.entry]) <= _NEAR_PLACES
-            or abs(a.rating - b.rating) <= (a.half_width + b.half_width) / 2
-        )
-
-    def _spend(self, a: Contender, b: Contender, matches: int) -> None:
-        self._occupy(a.entry, b.entry, matches)
-        for c in (a, b):
-            self._left[c.entry] -= matches
-            self._started[c.entry] += matches
-        if self._lead < math.inf:
-            self._hindmost = min(self._started.values())
-        self.allowance -= matches
-
-    def _occupy(self, first: str, second: str, matches: int) -> None:
-        self.load[first] += matches
-        self.load[second] += matches
-        a, b = self._contenders.get(first), self._contenders.get(second)
-        if a and b:
-            self._taken[self._share(a, b)] += matches
-            self._taken[self._share(b, a)] += matches
-            self._among_fillers += a.filler and b.filler
-
-    def _share(self, c: Contender, other: Contender) -> Seats:
-        slow = other.pace_ms > max(_SLOW_MS, _SLOW_FACTOR * c.pace_ms)
-        return c.entry, _ALL_SLOW if slow else other.entry
-
-    def _has_a_choice(self, c: Contender, share: Seats) -> bool:
-        """Whether it has an opponent outside this share, for whom slots are worth keeping."""
-        return not c.filler and any(
-            other.player != c.player and other.allowance > 0 and self._share(c, other) != share
-            for other in self._contenders.values()
-        )

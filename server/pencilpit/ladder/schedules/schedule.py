@@ -1,7 +1,8 @@
 """What a host tells a schedule, and what it gets back."""
 
-from collections.abc import Mapping, Sequence
-from typing import Protocol
+import math
+from collections.abc import Collection, Mapping
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct, field
 
@@ -11,7 +12,12 @@ from pencilpit.ladder.model import Progress
 from pencilpit.ladder.ratings.sprt import Sprt
 from pencilpit.ladder.ratings.tally import Tally
 from pencilpit.ladder.results import Increments
-from pencilpit.ladder.schedules.pairing import Contender
+from pencilpit.ladder.schedules.contender import Contender
+
+
+class Changes(NamedTuple):
+    entries: Collection[str]
+    groups: Collection[int]
 
 
 class LadderState(Struct, frozen=True):
@@ -25,6 +31,12 @@ class LadderState(Struct, frozen=True):
     """The first of its tallies, which in a duel is the only one."""
     excused: frozenset[str] = frozenset()
     """Named players for whom nobody need wait."""
+    room: Mapping[str, int] = {}
+    """How many more matches each player may have open. One that is left out has no limit."""
+    changes: Changes | None = None
+    """All that may differ from the schedule's last call, or None if anything may."""
+    budget: float = math.inf
+    """About the most fixtures for one plan, so that the host's other work goes on."""
 
 
 class Plan(Struct):
@@ -38,11 +50,13 @@ class Plan(Struct):
     """Whether no more matches are to start."""
     held: bool = False
     """Whether the mere passing of time will allow more."""
+    more: bool = False
+    """Whether it stopped at its budget, so that another should follow at once."""
 
 
 class Schedule(Protocol):
-    def next(self, state: LadderState, active: Sequence[Contender], now: int) -> Plan:
-        """What to start on an open ladder."""
+    def next(self, state: LadderState, active: Mapping[str, Contender], now: int) -> Plan:
+        """What to start on an open ladder. The plan may never be carried out."""
 
     def settle(self, state: LadderState) -> Plan:
         """What is left to do on a closed one, which starts nothing."""

@@ -5,7 +5,9 @@ from msgspec.structs import astuple, replace
 from pencilpit.game.reading import quote
 from pencilpit.ladder.model import DUEL_PREFIX, DuelTerms, Ladder, Openings
 from pencilpit.ladder.openings import Book
-from pencilpit.ladder.schedules.duel import DuelSnapshot, DuelStatus
+from pencilpit.ladder.schedules.duel import DuelSnapshot, DuelStatus, snapshot_of
+from pencilpit.ladder.schedules.seatings import group_size
+from pencilpit.match.layout import layout_of
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.idempotency import IdempotentCreate
 from pencilpit.service.ladders.closing import LadderCloser
@@ -15,6 +17,8 @@ from pencilpit.service.players import is_house
 from pencilpit.service.setups import Setups
 from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import reading
+
+_FORMAT_1_FIELDS = 8
 
 
 class Duels:
@@ -39,12 +43,18 @@ class Duels:
         if owner not in players and not all(map(is_house, players)):
             detail = f"The players must include you, {owner}, unless both are house bots"
             raise Refusal("invalid_setup", detail)
+        ladder = replace(draft, duel=terms)
+        size = group_size(ladder, layout_of(store.plugin, draft.options, draft.seats))
+        if (draft.max_matches or 0) < size:
+            detail = f"A duel of {draft.seats} seats plays groups of {size}; raise max_matches"
+            raise Refusal("invalid_setup", detail)
         asked = astuple(replace(draft, created_at=None))
-        # With no openings it is as format 1 had it, so a repeat is known across that upgrade.
-        request = (asked[:-1] if draft.openings == Openings() else asked, terms, version)
+        # With no later fields it is as format 1 had it, so a repeat is known across that upgrade.
+        is_plain = (draft.openings, draft.seats) == (Openings(), 2)
+        request = (asked[:_FORMAT_1_FIELDS] if is_plain else asked, terms, version)
         once = IdempotentCreate(store, owner, idempotency_key, request)
         duel_id = self._setups.new_id(store.uptime.now())
-        ladder = replace(draft, name=DUEL_PREFIX + duel_id, duel=terms)
+        ladder = replace(ladder, name=DUEL_PREFIX + duel_id)
         commit = self._ladders.opening(ladder, book, version)
         commit.absorb(once.claim(duel_id))
         (conflict,) = await store.commit([commit])
@@ -75,7 +85,7 @@ class Duels:
         if state.progress.closed and state.sprt.verdict is None:
             state = await self._closer.settle(ladder)
         entries, _ = await reading.roster(self._store, ladder.name)
-        return DuelSnapshot(ladder, state.progress, entries, state.sprt, state.tally)
+        return snapshot_of(self._store.plugin, ladder, state, entries)
 
     async def page(
         self, player: str | None, status: DuelStatus | None, before: str | None, limit: int

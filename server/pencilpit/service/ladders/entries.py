@@ -1,29 +1,36 @@
 """Entering a bot's version on a ladder, and withdrawing it."""
 
-from collections.abc import Sequence
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pencilpit.game.reading import quote
 from pencilpit.ladder.model import (
-    MAIN,
     Counts,
     Entry,
+    EntryState,
     Ladder,
     Progress,
     entry_key,
     house_concurrency,
+    house_players,
 )
+from pencilpit.match.layout import layout_of
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.ladders import Ladders
-from pencilpit.service.players import is_house
 from pencilpit.service.settings import Settings
+from pencilpit.store.batching import Batcher
+from pencilpit.store.commit import Commit
 from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import reading, writing
 
 _DAY_SECONDS = 86_400
+_ENTERED_AT_ONCE = 100
 
 
 class EntryRequest(Struct, frozen=True):
@@ -31,6 +38,11 @@ class EntryRequest(Struct, frozen=True):
     version: str
     concurrency: int
     max_matches: int | None = None
+    roles: Sequence[str] | None = None
+
+    @property
+    def key(self) -> str:
+        return entry_key(self.player, self.version)
 
 
 class EntryStatus(Struct, frozen=True):
@@ -38,6 +50,14 @@ class EntryStatus(Struct, frozen=True):
     entry: Entry
     counts: Counts
     active: bool
+
+
+class _Application(Struct):
+    ladder: str
+    request: EntryRequest
+    left: "asyncio.Future[None] | None" = None
+    """Done once its client has gone."""
+    answer: EntryStatus | Refusal | None = None
 
 
 class Entries:
@@ -48,22 +68,30 @@ class Entries:
         self._ladders = ladders
         self._activity = activity
         self._settings = settings
+        self._applications = Batcher(self._enter_all, _ENTERED_AT_ONCE)
 
-    async def enter(self, name: str, request: EntryRequest) -> None:
-        while True:
-            ladder, progress = await self._ladders.get(name)
-            versions = await reading.versions(self._store, ladder.name, request.player)
-            self._admit(ladder, progress, request, versions)
-            entry = await self._entry(ladder, progress, request)
-            if await self._write(ladder, progress, [entry]):
-                return
+    async def enter(
+        self, name: str, request: EntryRequest, gone: Callable[[], Awaitable[None]] | None = None
+    ) -> EntryStatus:
+        """`gone` returns when the client has left, which gives up its place in a long queue."""
+        application = _Application(name, request)
+        if gone is not None and self._applications.is_behind:
+            application.left = asyncio.ensure_future(gone())
+        try:
+            while application.answer is None:
+                await self._applications.submit([application])
+        finally:
+            if application.left is not None:
+                application.left.cancel()
+        if isinstance(application.answer, Refusal):
+            raise application.answer
+        return application.answer
 
     async def enter_house(self, ladder: Ladder) -> None:
         """Enter the installed version of each house bot that plays there."""
         plugin = self._store.plugin
-        named = plugin.bots if ladder.name == MAIN else ladder.players or ()
-        version, concurrency = str(plugin.version), house_concurrency(ladder.clock)
-        bots = {entry_key(bot, version): bot for bot in named if is_house(bot)}
+        version, concurrency = str(plugin.version), house_concurrency(ladder.clock, ladder.seats)
+        bots = {entry_key(bot, version): bot for bot in house_players(ladder, plugin)}
         entered = await reading.entry_states(self._store, ladder.name, list(bots))
         for key, bot in bots.items():
             if key not in entered:
@@ -72,7 +100,7 @@ class Entries:
     async def withdraw(self, name: str, player: str, version: str | None) -> list[EntryStatus]:
         """One version, or with None all of the player's."""
         while True:
-            ladder, progress = await self._ladders.get(name)
+            ladder, _ = await self._ladders.get(name)
             statuses = await self.statuses(name, player, version)
             if not statuses:
                 what = f"version {version}" if version else "any version"
@@ -82,52 +110,102 @@ class Entries:
             ]
             if not leaving:
                 return statuses
-            await self._write(ladder, progress, leaving)
+            await self._store.commit([writing.entering(self._store, ladder.name, leaving)])
 
     async def statuses(self, name: str, player: str, version: str | None) -> list[EntryStatus]:
         """One version, or with None all of the player's, the one entered last coming last."""
-        ladder, _ = await self._ladders.get(name)
+        ladder, progress = await self._ladders.get(name)
         versions = (
             [version] if version else await reading.versions(self._store, ladder.name, player)
         )
         keys = [entry_key(player, each) for each in versions]
-        states = await reading.entry_states(self._store, ladder.name, keys)
-        active = await self._activity.active(ladder)
-        return [
-            EntryStatus(ladder.name, e.entry, e.counts, key in active) for key, e in states.items()
-        ]
+        found = (await reading.attendees(self._store, ladder.name, keys)).values()
+        return [self._status(ladder, progress, e.state, e.seen) for e in found if e.state]
+
+    async def _enter_all(self, applications: list[_Application]) -> list[_Application]:
+        by_ladder = defaultdict[str, list[_Application]](list)
+        for each in applications:
+            if each.left is not None and each.left.done():
+                each.answer = Refusal("invalid_request", "The connection closed before its turn")
+            else:
+                by_ladder[each.ladder].append(each)
+        await asyncio.gather(*(self._enter_on(name, some) for name, some in by_ladder.items()))
+        return applications
+
+    async def _enter_on(self, name: str, applications: list[_Application]) -> None:
+        """Those that another change got ahead of are left unanswered."""
+        store, requests = self._store, [each.request for each in applications]
+        try:
+            ladder, progress = await self._ladders.get(name)
+        except Refusal as refusal:
+            for each in applications:
+                each.answer = refusal
+            return
+        counts = await reading.version_counts(store, ladder.name, [r.player for r in requests])
+        found = await reading.attendees(store, ladder.name, [r.key for r in requests])
+        admitted: list[tuple[_Application, EntryStatus]] = []
+        commits: list[Commit] = []
+        for each, versions in zip(applications, counts, strict=True):
+            known, seen = found[each.request.key].state, found[each.request.key].seen
+            try:
+                self._admit(ladder, progress, each.request, 0 if known else versions)
+                entry = self._entry(ladder, each.request, known)
+            except Refusal as refusal:
+                each.answer = refusal
+                continue
+            most = None if known else 1 if ladder.duel else self._settings.max_versions
+            commits.append(writing.entering(store, ladder.name, [entry], most))
+            state = EntryState(entry, known.counts if known else Counts())
+            admitted.append((each, self._status(ladder, progress, state, seen)))
+        conflicts = await store.commit(commits) if commits else []
+        for (each, status), conflict in zip(admitted, conflicts, strict=True):
+            each.answer = None if conflict else status
+
+    def _status(
+        self, ladder: Ladder, progress: Progress, state: EntryState, seen: int
+    ) -> EntryStatus:
+        is_active = self._activity.is_active(ladder, progress, state, seen)
+        return EntryStatus(ladder.name, state.entry, state.counts, is_active)
 
     def _admit(
-        self, ladder: Ladder, progress: Progress, request: EntryRequest, versions: list[str]
+        self, ladder: Ladder, progress: Progress, request: EntryRequest, versions: int
     ) -> None:
+        """`versions` is how many the player has there, or 0 if this is one of them."""
         if ladder.players is not None and request.player not in ladder.players:
             detail = f"{ladder.name} is only for {', '.join(ladder.players)}"
             raise Refusal("not_a_player", detail)
         if progress.closed:
             raise Refusal("ladder_closed", f"{ladder.name} starts no more matches")
-        if ladder.duel and (
-            request.max_matches is not None or versions not in ([], [request.version])
-        ):
+        if ladder.duel and (request.max_matches is not None or versions):
             detail = "A duel's player keeps the version that it accepted with, and has no own cap"
             raise Refusal("invalid_setup", detail)
-        if request.version not in versions and len(versions) >= self._settings.max_versions:
+        if versions >= self._settings.max_versions:
             raise Refusal(
                 "limit_reached",
-                f"You have {len(versions)} versions on {ladder.name}, the most allowed "
+                f"You have {versions} versions on {ladder.name}, the most allowed "
                 "(max_versions); enter one of them again, or use another ladder",
                 retry_after=_DAY_SECONDS,
             )
 
-    async def _entry(self, ladder: Ladder, progress: Progress, request: EntryRequest) -> Entry:
-        key = entry_key(request.player, request.version)
-        number, since = progress.entries, datetime.now(UTC)
-        if known := (await reading.entry_states(self._store, ladder.name, [key])).get(key):
-            number, since = known.entry.number, known.entry.entered_at
+    def _entry(self, ladder: Ladder, request: EntryRequest, known: EntryState | None) -> Entry:
         return Entry(
-            request.player, request.version, number, since, request.concurrency, request.max_matches
+            request.player,
+            request.version,
+            0,
+            known.entry.entered_at if known else datetime.now(UTC),
+            request.concurrency,
+            request.max_matches,
+            roles=None if request.roles is None else self._roles(ladder, request.roles),
         )
 
-    async def _write(self, ladder: Ladder, progress: Progress, entries: Sequence[Entry]) -> bool:
-        """False if the roster has changed since `progress` was read."""
-        commit = writing.entering(self._store, ladder.name, progress, entries)
-        return await self._store.commit([commit]) == [None]
+    def _roles(self, ladder: Ladder, asked: Sequence[str]) -> tuple[str, ...] | None:
+        """In the game's order, or None if that is all of them."""
+        plugin, wanted = self._store.plugin, [role.strip().lower() for role in asked]
+        names = layout_of(plugin, ladder.options, ladder.seats).role_names
+        if (wrong := next((role for role in wanted if role not in names), None)) is not None:
+            cure = f"its roles are {', '.join(names)}" if names else "it has no roles at all"
+            raise Refusal("invalid_setup", f"{plugin.name} has no role {quote(wrong)}; {cure}")
+        roles = tuple(role for role in names if role in wanted)
+        if roles != names and ladder.duel:
+            raise Refusal("invalid_setup", f"A duel's players take every role: {', '.join(names)}")
+        return None if roles == names else roles

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from random import SystemRandom
 from typing import Any, TypeVar
@@ -19,6 +20,7 @@ from pencilpit.ladder.model import (
     Ladder,
     Progress,
     house_concurrency,
+    house_players,
 )
 from pencilpit.ladder.openings import Book, checked_openings
 from pencilpit.match.clock import Clock
@@ -51,12 +53,11 @@ class Ladders:
         self._settings = settings
         self._known: set[str] = set()
         store.connection.on_new_history.append(self._known.clear)
-        self.main: Ladder | None
-        try:
-            options = setups.checked_options(store.plugin.default, 2)
-            self.main = Ladder(MAIN, None, options, MAIN_CLOCK, None)
-        except Refusal:
-            self.main = None
+        self.main: Ladder | None = None
+        with suppress(Refusal):
+            seats = self._usual_seats(store.plugin.default)
+            options = setups.checked_options(store.plugin.default, seats)
+            self.main = Ladder(MAIN, None, options, MAIN_CLOCK, None, seats=seats)
 
     async def find(self, name: str) -> tuple[Ladder, Progress] | None:
         # A name from a path is any text at all, and must not get into a key.
@@ -67,8 +68,7 @@ class Ladders:
         if found := await self.find(name):
             return found
         detail = f"{self._store.plugin.name} has no ladder named {quote(name)}"
-        why = "its ladders route lists them" if self.main else "ladders have two seats"
-        raise Refusal("not_found", f"{detail}; {why}")
+        raise Refusal("not_found", f"{detail}; its ladders route lists them")
 
     async def require(self, name: str) -> None:
         """Refuse a name that no ladder has. Ladders are never deleted, so Redis is asked once."""
@@ -98,19 +98,28 @@ class Ladders:
         clock: Clock,
         names: Sequence[str] | None,
         max_matches: int | None,
+        seats: int | None = None,
     ) -> Ladder:
         """A ladder whose options and players can go together."""
-        plugin = self._store.plugin
-        if 2 not in plugin.seats:
-            raise Refusal("invalid_setup", f"Ladders have two seats, and {plugin.name} does not")
-        options = self._setups.checked_options(game, 2)
+        seats = self._usual_seats(game) if seats is None else seats
+        options = self._setups.checked_options(game, seats)
         players = None
         if names is not None:
             players = tuple([await self._invitations.player(each) for each in names])
             if twice := next((each for each in players if players.count(each) > 1), None):
                 detail = f"{twice} is named twice; a player never meets itself, so register another"
                 raise Refusal("invalid_setup", detail)
-        return Ladder(name.lower(), owner, options, clock, datetime.now(UTC), players, max_matches)
+        now = datetime.now(UTC)
+        return Ladder(name.lower(), owner, options, clock, now, players, max_matches, seats=seats)
+
+    def _usual_seats(self, game: AnyGame) -> int:
+        """Two if two can play with these options, and otherwise the fewest who can."""
+        plugin = self._store.plugin
+        for seats in (plugin.main_seats, *sorted(plugin.seats)):
+            with suppress(Refusal):
+                self._setups.checked_options(game, seats)
+                return seats
+        return plugin.main_seats
 
     def with_openings(
         self, draft: Ladder, wanted: int | Sequence[Sequence[Any]]
@@ -122,6 +131,13 @@ class Ladders:
         if ladder.name == MAIN or ladder.name.startswith(DUEL_PREFIX):
             detail = f"{MAIN}, and names that start with {DUEL_PREFIX}, are reserved"
             raise Refusal("name_taken", detail)
+        players, seats = ladder.players, ladder.seats
+        if players and len(players) < (min(seats, 2) if any(map(is_house, players)) else seats):
+            raise Refusal(
+                "invalid_setup",
+                f"{', '.join(players)} cannot fill {seats} seats; name more players"
+                + (", or a house bot, which may fill several" if seats > 2 else ""),
+            )
         if await self._store.commit([self.opening(ladder, book)]) == ["max_open_ladders"]:
             raise self.no_room()
         stored, progress = await self.get(ladder.name)
@@ -136,17 +152,19 @@ class Ladders:
         commit = writing.opening(store, ladder, book)
         most_open = self._settings.max_open_ladders
         commit.absorb(limits.needing_room(store, "max_open_ladders", ladder.owner, most_open))
-        for_house = house_concurrency(ladder.clock)
+        for_house = house_concurrency(ladder.clock, ladder.seats)
         concurrency = ladder.duel.concurrency if ladder.duel else for_house
         entries: list[Entry] = []
-        for player in ladder.players or ():
+        for player in dict.fromkeys(
+            (*(ladder.players or ()), *house_players(ladder, store.plugin))
+        ):
             if is_house(player):
                 version, most = str(store.plugin.version), min(concurrency, for_house)
                 entries.append(Entry(player, version, len(entries), now, most))
             elif player == ladder.owner and own_version is not None:
                 entries.append(Entry(player, own_version, len(entries), now, concurrency))
         if entries:
-            commit.absorb(writing.entering(store, ladder.name, Progress(), entries))
+            commit.absorb(writing.entering(store, ladder.name, entries))
         return commit
 
     def no_room(self) -> Refusal:

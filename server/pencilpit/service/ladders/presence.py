@@ -1,7 +1,8 @@
-"""Who is asking for turns. A request notes it in memory only; `report` tells other processes."""
+"""Who is asking for turns. A request notes it in memory only; reports tell other processes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import islice
 from typing import Self, TypeAlias
 
@@ -10,14 +11,16 @@ from pencilpit.ladder.model import entry_key
 from pencilpit.match.model import Match
 from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import reading, writing
+from pencilpit.store.ladders.topics import entries_topic
+from pencilpit.store.wakeups import Watch
 
 ARRIVAL = "!arrival"
-"""Woken, in this process only, by a request that may make an entry active."""
+"""Woken, in this process only, by a request or an entry that may make an entry active."""
 
 _Scope: TypeAlias = tuple[str, str | None, str | None]
 """A player, with the ladder and the version that its request was narrowed to."""
 
-_PLAYERS_A_CALL = 500
+_PLAYERS_A_CALL = 250
 _WITHDRAWN_MS = 120_000
 """How long a withdrawn entry is still reported, for it must show up for its last matches."""
 
@@ -55,6 +58,7 @@ class Presence:
         """The pollers that have entries, so that any number of others cost nothing."""
         self._unknown: set[_Scope] = set()
         """The pollers whose entries are yet to be looked up."""
+        self._watches: dict[_Scope, Watch] = {}
         self._swept = 0
         self._house = Poller(store)
 
@@ -66,28 +70,30 @@ class Presence:
         poller = self._pollers.get(scope)
         if poller is None:
             poller = self._pollers[scope] = Poller(self._store)
-            self._unknown.add(scope)
-            self._store.topics.wake([ARRIVAL])
+            watch = self._store.topics.on(entries_topic(player), partial(self._doubt, scope))
+            self._watches[scope] = watch.__enter__()
+            self._doubt(scope)
         return poller
 
-    def recheck_entries(self) -> None:
-        self._unknown.update(self._pollers)
+    async def report_arrivals(self) -> set[str]:
+        """Look up those whose entries are not known, and report them. Returns their ladders."""
+        ladders = set()
+        while scopes := list(islice(self._unknown, _PLAYERS_A_CALL)):
+            # First, so that a change during the read has them looked up again.
+            self._unknown.difference_update(scopes)
+            try:
+                await self._look_up(scopes)
+                ladders |= await self._report(map(self._pollers.__getitem__, scopes), arriving=True)
+            except BaseException:
+                self._unknown.update(scopes)
+                raise
+        return ladders
 
-    async def report(self) -> set[str]:
+    async def report_all(self) -> set[str]:
         """Store when each entry last asked. Returns the ladders that they are on."""
-        await self._look_up()
-        now = self._store.uptime.now()
-        seen: dict[tuple[str, str], int] = {}
-        for poller in self._entered.values():
-            poller.entries = {
-                entry: until for entry, until in poller.entries.items() if until > now
-            }
-            for entry in poller.entries:
-                seen[entry] = max(seen.get(entry, 0), poller.seen(now))
-        if seen:
-            await self._store.commit([writing.sighting(self._store, seen)])
-        self._forget_the_silent(now)
-        return {ladder for ladder, _ in seen}
+        ladders = await self._report(self._entered.values(), arriving=False)
+        self._forget_the_silent(self._store.uptime.now())
+        return ladders
 
     async def showed_up(self, overdue: Sequence[Match]) -> set[tuple[str, int]]:
         """The match ids and seats whose entry has asked for turns since the match began."""
@@ -109,20 +115,36 @@ class Presence:
                 found.add((match.setup.id, seat))
         return found
 
-    async def _look_up(self) -> None:
-        while scopes := list(islice(self._unknown, _PLAYERS_A_CALL)):
-            found = await reading.entered(self._store, [player for player, _, _ in scopes])
-            self._unknown.difference_update(scopes)
-            soon = self._store.uptime.now() + _WITHDRAWN_MS
-            for scope, entered in zip(scopes, found, strict=True):
-                (player, only_ladder, only_version), poller = scope, self._pollers[scope]
-                poller.entries = {
-                    entry: min(until, soon) for entry, until in poller.entries.items()
-                }
-                for ladder, version in entered:
-                    if only_ladder in (None, ladder) and only_version in (None, version):
-                        poller.entries[ladder, entry_key(player, version)] = math.inf
-                        self._entered[scope] = poller
+    def _doubt(self, scope: _Scope) -> None:
+        self._unknown.add(scope)
+        self._store.topics.wake([ARRIVAL])
+
+    async def _report(self, pollers: Iterable[Poller], *, arriving: bool) -> set[str]:
+        now = self._store.uptime.now()
+        seen: dict[tuple[str, str], int] = {}
+        for poller in pollers:
+            last = poller.seen(now)
+            for entry, until in poller.entries.items():
+                if until > now and last > seen.get(entry, 0):
+                    seen[entry] = last
+        if seen:
+            await self._store.commit([writing.sighting(self._store, seen, arriving=arriving)])
+        return {ladder for ladder, _ in seen}
+
+    async def _look_up(self, scopes: Sequence[_Scope]) -> None:
+        found = await reading.entered(self._store, [player for player, _, _ in scopes])
+        now = self._store.uptime.now()
+        for scope, entered in zip(scopes, found, strict=True):
+            (player, only_ladder, only_version), poller = scope, self._pollers[scope]
+            poller.entries = {
+                entry: min(until, now + _WITHDRAWN_MS)
+                for entry, until in poller.entries.items()
+                if until > now
+            }
+            for ladder, version in entered:
+                if only_ladder in (None, ladder) and only_version in (None, version):
+                    poller.entries[ladder, entry_key(player, version)] = math.inf
+                    self._entered[scope] = poller
 
     def _forget_the_silent(self, now: int) -> None:
         among = self._entered
@@ -132,3 +154,4 @@ class Presence:
             del self._pollers[scope]
             self._entered.pop(scope, None)
             self._unknown.discard(scope)
+            self._watches.pop(scope).__exit__()

@@ -1,34 +1,42 @@
 """Carrying out one ladder's schedule."""
 
 import asyncio
+from collections import Counter
 from datetime import UTC, datetime
-from random import Random
+from random import Random, uniform
+from time import monotonic
 
 from pencilpit.ladder.fixture import Fixture, FixtureMaker, seat_players, start_match
 from pencilpit.ladder.model import MAIN, Ladder, Progress
 from pencilpit.ladder.schedules import activity as policy
 from pencilpit.ladder.schedules import schedule_for
-from pencilpit.ladder.schedules.pairing import Contender
+from pencilpit.ladder.schedules.schedule import Plan
 from pencilpit.ladder.scoring import summarise
 from pencilpit.match.model import Match
 from pencilpit.match.position import GameError
 from pencilpit.service.ladders.activity import Activity
+from pencilpit.service.ladders.mirror import LadderMirror
 from pencilpit.service.ladders.standings_cache import StandingsCache
 from pencilpit.service.referee import Referee
+from pencilpit.store import limits
 from pencilpit.store.changes import commit_of
+from pencilpit.store.commit import Commit
 from pencilpit.store.game import GameStore, Moment
 from pencilpit.store.house_lease import HouseLease
 from pencilpit.store.ladders import reading, writing
 from pencilpit.store.ladders.topics import pairing_topic
 
 _HELD_SECONDS = 0.05
-_RESTING_SECONDS = 1.0
+_STALLED_SECONDS = 0.5
 _GIVE_WAY_SECONDS = 0.02
 """The process in which a match ended refills its slots, and the others need not race it."""
 _BROKEN_SECONDS = 1.0
 _CROWD = 8
 _SECONDS_AN_ENTRY = 0.0005
-"""A refill's cost grows with the entries, so a crowded ladder gathers more endings for each."""
+_LONGEST_GATHERING_SECONDS = 0.025
+"""A crowded ladder gathers endings for each refill, and so has more opponents to choose from."""
+_REFIT_SECONDS_AN_ENTRY = 0.01
+"""New ratings cost something for every entry, so a crowd asks for them seldom."""
 
 
 class Scheduler:
@@ -50,31 +58,32 @@ class Scheduler:
         self._standings = standings
         self._house_lease = house_lease
         self._schedule = schedule_for(maker, Random())
-        self._present: list[str] = []
+        self._mirror = LadderMirror(store, activity, maker.ladder)
+        self._rated_as_of = Progress()
+        self._refit_at = 0.0
 
     async def step(self) -> None:
         """Fill the free slots, and wait until there may be more."""
         with self._store.topics.watch(pairing_topic(self._ladder.name)) as watch:
-            await watch.sleep(await self._store.in_time(self._refill))
+            if (seconds := await self._store.in_time(self._refill)) == 0:
+                return
+            await watch.sleep(seconds)
         if watch.from_afar:
             await asyncio.sleep(_GIVE_WAY_SECONDS)
-        if len(self._present) > _CROWD:
-            await asyncio.sleep(len(self._present) * _SECONDS_AN_ENTRY)
+        if (crowd := len(self._mirror.active)) > _CROWD:
+            await asyncio.sleep(min(crowd * _SECONDS_AN_ENTRY, _LONGEST_GATHERING_SECONDS))
 
     async def _refill(self, moment: Moment) -> float | None:
         """Returns how soon to look again if nothing happens."""
-        ladder, store = self._ladder, self._store
-        found, active = await self._activity.read(ladder, self._present, groups=True)
-        progress, self._present = found.state.progress, found.present
-        if progress.closed or found.rules_version > store.plugin.version:
+        ladder, store, mirror = self._ladder, self._store, self._mirror
+        await mirror.refresh()
+        progress = mirror.progress
+        if progress.closed or mirror.rules_version > store.plugin.version:
             return None
-        contenders = list(active.contenders.values())
-        house_waits = ladder.name == MAIN and await self._ration_house(contenders, progress)
-        if policy.has_choice_of_opponents(contenders) and (
-            standings := self._standings.recent(ladder, progress)
-        ):
-            standings.inform(contenders)
-        plan = self._schedule.next(found.state, contenders, moment.now())
+        house_waits = ladder.name == MAIN and await self._ration_house(progress)
+        self._rate(progress)
+        state = mirror.take_state()
+        plan = self._schedule.next(state, mirror.active, moment.now())
         matches = [self._start(fixture, moment.now()) for fixture in plan.fixtures]
         stillborn = [summarise(match, store.plugin) for match in matches if match.ending]
         for result in stillborn:
@@ -83,24 +92,55 @@ class Scheduler:
             plan.increments.count(group, result)
         commit = writing.planned(store, ladder.name, progress, plan)
         commit.absorb(commit_of(store, [(None, match) for match in matches]))
+        opened = Counter(player for match in matches for player in set(match.players))
+        for player in opened.keys() & state.room.keys():
+            most, added = self._activity.max_open_matches, opened[player]
+            commit.absorb(limits.needing_room(store, "max_open_matches", str(player), most, added))
         if plan.closes:
             entries, _ = await reading.roster(store, ladder.name)
             commit.absorb(writing.closing(store, ladder, progress, entries))
-        if commit.writes and await store.commit([commit], moment) != [None]:
+        if commit.writes and not await self._carry_out(plan, commit, moment):
             return 0
         if stillborn:
             await asyncio.sleep(_BROKEN_SECONDS)  # The game cannot start: do not spin on it.
+        if plan.more:
+            return 0
         if plan.held:
             return _HELD_SECONDS
-        return _RESTING_SECONDS if active.resting or house_waits else None
+        return _STALLED_SECONDS if mirror.has_stalled_entries or house_waits else None
 
-    async def _ration_house(self, contenders: list[Contender], progress: Progress) -> bool:
+    async def _carry_out(self, plan: Plan, commit: Commit, moment: Moment) -> bool:
+        (conflict,) = await self._store.commit([commit], moment)
+        if conflict == "max_open_matches":
+            self._mirror.doubt(entry for fixture in plan.fixtures for entry in fixture.entries)
+        elif conflict and len(self._mirror.active) > _CROWD:
+            # Another process has the work in hand, and racing it would waste every other plan.
+            await asyncio.sleep(uniform(1, 4) * _GIVE_WAY_SECONDS)
+        return conflict is None
+
+    def _rate(self, progress: Progress) -> None:
+        active = self._mirror.active
+        if self._ladder.duel or not policy.has_choice_of_opponents(active.values()):
+            return
+        if monotonic() >= self._refit_at:
+            self._rated_as_of = progress
+            self._refit_at = monotonic() + len(active) * _REFIT_SECONDS_AN_ENTRY
+        self._mirror.rate(self._standings.recent(self._ladder, self._rated_as_of))
+
+    async def _ration_house(self, progress: Progress) -> bool:
         """House bots rate each other only in a game that someone has entered, and only while no
         visitor is playing any game. Returns whether they have that yet to do."""
-        unrated = progress.visited and policy.house_is_unrated(contenders)
-        alone = unrated and all(each.filler for each in contenders)
-        allowed = alone and await self._house_lease.claim(self._store.plugin.name)
-        policy.ration_house_matches(contenders, allowed)
+        active, seats = self._mirror.active, self._ladder.seats
+        house = [active[key] for key in self._mirror.house if key in active]
+        unrated = progress.visited and policy.house_is_unrated(house, seats)
+        # No visitor's match will ever rate a bot that plays alone.
+        allowed = unrated and (
+            seats == 1
+            or (
+                len(house) == len(active) and await self._house_lease.claim(self._store.plugin.name)
+            )
+        )
+        policy.ration_house_matches(house, allowed)
         return unrated
 
     def _start(self, fixture: Fixture, now: int) -> Match:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from time import monotonic
 
 from pencilpit.ladder.fixture import FixtureMaker
 from pencilpit.ladder.model import MAIN
@@ -18,7 +19,7 @@ from pencilpit.service.loops import forever
 from pencilpit.store.game import GameStore
 from pencilpit.store.house_lease import HouseLease
 from pencilpit.store.ladders import reading
-from pencilpit.store.ladders.topics import ENTRIES, pairing_topic
+from pencilpit.store.ladders.topics import LADDERS, pairing_topic
 from pencilpit.store.wakeups import Watch
 
 _REPORT_SECONDS = 0.5
@@ -48,6 +49,8 @@ class Supervisor:
         self._new_scheduler = new_scheduler
         self._hosted: set[str] | None = None
         """The open ladders with house bots on them, or None if that must be read again."""
+        self._visited: set[str] = set()
+        self._report_at = 0.0
         self._wanted: set[str] = set()
         self._scheduling: dict[str, asyncio.Task[None]] = {}
         # A failover may have lost a ladder, and its name may be taken again.
@@ -56,7 +59,7 @@ class Supervisor:
     async def run(self) -> None:
         topics = self._store.topics
         try:
-            with topics.watch(ARRIVAL) as arrivals, topics.watch(ENTRIES) as changes:
+            with topics.watch(ARRIVAL) as arrivals, topics.watch(LADDERS) as changes:
                 attend = partial(self._attend, arrivals, changes)
                 await forever(f"{self._store.plugin.name} ladders", attend)
         finally:
@@ -68,13 +71,16 @@ class Supervisor:
 
     async def _attend(self, arrivals: Watch, changes: Watch) -> None:
         if changes.woken:
-            self._presence.recheck_entries()
             self._hosted = None
         arrivals.clear()
         changes.clear()
         if self._hosted is None:
             self._hosted = await self._read_hosted()
-        visited = await self._presence.report()
+        arrived = await self._presence.report_arrivals()
+        if monotonic() >= self._report_at:
+            self._visited = await self._presence.report_all()
+            self._report_at = monotonic() + _REPORT_SECONDS
+        visited = self._visited = self._visited | arrived
         self._wanted = visited | self._hosted
         for name in self._wanted - self._scheduling.keys():
             with suppress(Refusal):  # It was lost in a failover, and its bots still ask.
@@ -83,14 +89,17 @@ class Supervisor:
         self._store.topics.wake(map(pairing_topic, self._scheduling.keys() - self._wanted))
         if visited:
             await self._house_lease.hold_for_visitors()
-        await _until_either(arrivals, changes, _REPORT_SECONDS if visited else None)
+        await _until_either(arrivals, changes, self._report_at - monotonic() if visited else None)
         await asyncio.sleep(_GATHER_SECONDS)
 
     async def _read_hosted(self) -> set[str]:
-        if not (await self._upgrade.run() and self._activity.house_bots and self._ladders.main):
+        if not (await self._upgrade.run() and self._activity.house_bots):
             return set()
-        await self._entries.enter_house(self._ladders.main)
-        return {MAIN, *await reading.hosted(self._store)}
+        hosted = set(await reading.hosted(self._store))
+        if self._ladders.main:
+            await self._entries.enter_house(self._ladders.main)
+            hosted.add(MAIN)
+        return hosted
 
     async def _maker(self, name: str) -> FixtureMaker:
         ladder, progress = await self._ladders.get(name)

@@ -10,6 +10,7 @@ from pencilpit.ladder.results import Increments, TallyIncrement
 from pencilpit.store.commit import Commit, Write, blob
 from pencilpit.store.game import GameStore
 from pencilpit.store.keys import LadderKeys
+from pencilpit.store.ladders.change_log import noting
 from pencilpit.store.ladders.topics import pairing_topic, progress_topic
 
 _encode = msgpack.Encoder().encode
@@ -44,6 +45,7 @@ def adding(store: GameStore, ladder: str, increments: Increments) -> Commit:
         if number:
             writes.append(("HINCRBY", keys.progress, name, f"{number}"))
     writes += [("SUM", keys.counts, entry, counts) for entry, counts in increments.counts.items()]
+    writes += noting(keys, increments.counts, increments.groups)
     cleared = set()
     for entry, struck in increments.strikes:
         if struck is not None:

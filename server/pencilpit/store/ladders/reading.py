@@ -18,7 +18,7 @@ from pencilpit.store.keys import LadderKeys
 from pencilpit.store.ladders.increments import decode_group
 from pencilpit.store.scripts import Script
 
-_SNAPSHOT = Script("snapshot")
+_SNAPSHOT, _CHANGES = Script("snapshot"), Script("ladder_changes")
 _COUNTS = struct.Struct(f"<{len(Counts._fields)}d")
 _TALLY = struct.Struct(f"<{len(Tally._fields)}d")
 _PROGRESS = Progress.__struct_fields__
@@ -29,14 +29,25 @@ _decode_entry = json.Decoder(Entry).decode
 _decode_sprt = msgpack.Decoder(Sprt).decode
 
 
-class Attendance(Struct, frozen=True):
-    """A ladder, and who is there to play on it."""
+class Attendee(Struct, frozen=True, gc=False):
+    state: EntryState | None
+    """None if there is no such entry."""
+    seen: int
+    """When it last asked for turns. Zero is never."""
+    open_matches: int
+    """Its player's, in the whole game."""
 
+
+class LadderChanges(Struct, frozen=True):
+    cursor: int
+    more: bool
+    """Whether the log goes on beyond the cursor."""
     state: LadderState
-    present: list[str]
-    """The entries that have lately asked for turns."""
-    entries: dict[str, EntryState]
-    """Those that were asked about, and exist."""
+    """Without its groups."""
+    groups: dict[int, Group | None]
+    entries: dict[str, Attendee]
+    lapsed: list[str]
+    present: int
     rules_version: int
 
 
@@ -120,21 +131,81 @@ async def entry_states(
     return _entry_states(entries, await snapshot(store, *reads))
 
 
-async def attendance(
-    store: GameStore, ladder: str, since: int, entries: Sequence[str], *, groups: bool
-) -> Attendance:
-    """Without `groups` it costs less, and its state holds none."""
-    keys = store.keys.ladder(ladder)
-    state_reads = _state_reads(keys, groups)
-    present, version, *replies = await snapshot(
+async def attendees(store: GameStore, ladder: str, entries: Sequence[str]) -> dict[str, Attendee]:
+    keys, count = store.keys.ladder(ladder), len(entries)
+    replies = await snapshot(
         store,
-        ("ZRANGE", keys.seen, str(since), "+inf", "BYSCORE"),
-        ("HGET", store.keys.rules, "version"),
-        *state_reads,
+        *(("ZSCORE", keys.seen, entry) for entry in entries),
+        *(("ZCARD", store.keys.live_of(entry.partition("|")[0])) for entry in entries),
         *_entry_reads(keys, entries),
     )
-    state, columns = _state(*replies[: len(state_reads)]), replies[len(state_reads) :]
-    return Attendance(state, _texts(present), _entry_states(entries, columns), int(version or 0))
+    return _attendees(entries, replies[2 * count :], replies[:count], replies[count : 2 * count])
+
+
+async def version_counts(store: GameStore, ladder: str, players: Sequence[str]) -> list[int]:
+    keys = store.keys.ladder(ladder)
+    return list(await snapshot(store, *(("ZCARD", keys.versions(each)) for each in players)))
+
+
+async def present(store: GameStore, ladder: str, since: int) -> list[str]:
+    """The entries that have asked for turns since this uptime."""
+    key = store.keys.ladder(ladder).seen
+    return _texts(await store.connection.call("ZRANGE", key, since, "+inf", "BYSCORE"))
+
+
+async def outline(store: GameStore, ladder: str, since: int) -> tuple[int, list[int], list[str]]:
+    """The end of its change log, the numbers of its groups, and the entries that are present."""
+    keys = store.keys.ladder(ladder)
+    dropped, kept, numbers, entries = await snapshot(
+        store,
+        ("HGET", store.keys.news_dropped, keys.change_log),
+        ("LLEN", keys.change_log),
+        ("HKEYS", keys.groups),
+        ("ZRANGE", keys.seen, str(since), "+inf", "BYSCORE"),
+    )
+    return int(dropped or 0) + kept, list(map(int, numbers)), _texts(entries)
+
+
+async def changes(
+    store: GameStore,
+    ladder: str,
+    cursor: int,
+    most: int,
+    numbers: Sequence[int],
+    entries: Sequence[str],
+    since: tuple[int, int],
+) -> LadderChanges | None:
+    """These groups and entries, and up to `most` with those changed after the cursor.
+
+    `since` is when presence was counted from at the last read, and when it is now. Returns None if
+    the log no longer holds the cursor's place.
+    """
+    game, keys = store.keys, store.keys.ladder(ladder)
+    reads = [
+        ("ZRANGE", keys.seen, str(since[0]), f"({since[1]}", "BYSCORE"),
+        ("ZCOUNT", keys.seen, str(since[1]), "+inf"),
+        ("HGET", game.rules, "version"),
+        *_state_reads(keys, groups=False),
+    ]
+    reply = await store.connection.run(
+        _CHANGES,
+        (keys.change_log, game.news_dropped, keys.groups, keys.seen, *_entry_hashes(keys)),
+        msgpack.encode((cursor, most, list(map(str, numbers)), entries, game.live_of(""), reads)),
+    )
+    if not reply:
+        return None
+    cursor, unread, numbers, stored, names, columns, seen, live, replies = reply
+    lapsed, count, version, *rest = replies
+    return LadderChanges(
+        cursor,
+        unread > 0,
+        _state(*rest),
+        {int(n): each and decode_group(each) for n, each in zip(numbers, stored, strict=True)},
+        _attendees(_texts(names), columns, seen, live),
+        _texts(lapsed),
+        count,
+        int(version or 0),
+    )
 
 
 async def state(store: GameStore, ladder: str, *, groups: bool = True) -> LadderState:
@@ -186,9 +257,22 @@ def _state(progress: list[bytes | None], tally: bytes, groups: Sequence[bytes] =
     )
 
 
+def _entry_hashes(keys: LadderKeys) -> tuple[str, ...]:
+    return keys.entries, keys.counts, keys.strikes, keys.struck
+
+
 def _entry_reads(keys: LadderKeys, entries: Sequence[str]) -> list[Write]:
-    hashes = (keys.entries, keys.counts, keys.strikes, keys.struck) if entries else ()
-    return [("HMGET", key, *entries) for key in hashes]
+    return [("HMGET", key, *entries) for key in _entry_hashes(keys) if entries]
+
+
+def _attendees(
+    entries: Sequence[str], columns: list[list[Any]], seen: list[Any], live: list[int]
+) -> dict[str, Attendee]:
+    states = _entry_states(entries, columns)
+    return {
+        key: Attendee(states.get(key), int(when or 0), count)
+        for key, when, count in zip(entries, seen, live, strict=True)
+    }
 
 
 def _entry_states(entries: Sequence[str], columns: list[list[Any]]) -> dict[str, EntryState]:

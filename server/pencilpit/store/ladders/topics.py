@@ -1,7 +1,12 @@
 """What those who wait on ladders watch."""
 
-ENTRIES = "!entries"
-"""Woken when an entry or a ladder comes or goes."""
+LADDERS = "!entries"
+"""Woken when a ladder opens or closes."""
+
+
+def entries_topic(player: str) -> str:
+    """Woken when one of a player's entries comes or goes."""
+    return f"+{player}"
 
 
 def progress_topic(ladder: str) -> str:

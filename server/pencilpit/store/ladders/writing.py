@@ -1,18 +1,23 @@
 """The commits that open, change and close a ladder."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import json, msgpack
+from msgspec.structs import astuple
 
 from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit.ladder.model import DUEL_PREFIX, MAIN, Entry, Ladder, Progress
 from pencilpit.ladder.openings import Book
 from pencilpit.ladder.schedules.schedule import Plan
-from pencilpit.store.commit import Check, Commit, Write, blob, field_is
+from pencilpit.store.commit import Check, Commit, Write, blob, field_is, room
 from pencilpit.store.game import GameStore
 from pencilpit.store.keys import GameKeys, LadderKeys
+from pencilpit.store.ladders.change_log import noting
 from pencilpit.store.ladders.increments import adding
-from pencilpit.store.ladders.topics import ENTRIES, pairing_topic, progress_topic
+from pencilpit.store.ladders.topics import LADDERS, entries_topic, pairing_topic, progress_topic
+
+_SIGHTINGS_A_WRITE = 1000
 
 
 def opening(store: GameStore, ladder: Ladder, book: Book) -> Commit:
@@ -28,37 +33,48 @@ def opening(store: GameStore, ladder: Ladder, book: Book) -> Commit:
     return commit
 
 
-def entering(store: GameStore, ladder: str, progress: Progress, entries: Sequence[Entry]) -> Commit:
-    """Add or replace entries, or withdraw them."""
-    game, keys = store.keys, store.keys.ladder(ladder)
-    commit = _roster_change(keys, ladder, progress)
+def entering(
+    store: GameStore, ladder: str, entries: Sequence[Entry], most_versions: int | None = None
+) -> Commit:
+    """Add or replace entries, or withdraw them. Their `number` is ignored: Redis gives it.
+
+    Nothing is checked that another player's entering changes, so a crowd never has to retry.
+    """
+    game, keys, commit = store.keys, store.keys.ladder(ladder), Commit()
+    commit.wakes.append(pairing_topic(ladder))
+    if any(entry.entered for entry in entries):
+        commit.checks.append(field_is(keys.progress, "closed", ""))
     for entry in entries:
         own, member = game.entered(entry.player), f"{ladder}|{entry.version}"
-        commit.writes.append(("HSET", keys.entries, entry.key, blob(json.encode(entry))))
+        versions, fields = keys.versions(entry.player), astuple(entry)
+        if most_versions is not None:
+            commit.checks.append(room(versions, most_versions, "max_versions"))
+        around = blob(json.encode(fields[:2])[:-1] + b","), blob(b"," + json.encode(fields[3:])[1:])
+        where = keys.entries, keys.progress, versions if entry.entered else ""
+        commit.writes.append(("ENTRY", *where, entry.key, entry.version, *around))
+        commit.wakes.append(entries_topic(entry.player))
         if entry.entered:
             commit.writes += [
                 ("SADD", own, member),
                 ("ZADD", game.entered_versions, "0", f"{entry.version}|{entry.player}"),
-                ("ZADD", keys.versions(entry.player), str(progress.roster), entry.version),
                 ("HDEL", keys.strikes, entry.key),
             ]
         else:
             commit.writes.append(("SREM", own, member))
         if not entry.player.startswith(HOUSE_PREFIX):
             commit.writes.append(("HSET", keys.progress, "visited", "1"))
-    size = max(progress.entries, *(entry.number + 1 for entry in entries))
-    commit.writes.append(("HSET", keys.progress, "entries", str(size)))
+    commit.writes += noting(keys, (entry.key for entry in entries))
     return commit
 
 
 def closing(
-    store: GameStore, ladder: Ladder, progress: Progress, entries: Iterable[Entry]
+    store: GameStore, ladder: Ladder, progress: Progress, entries: Collection[Entry]
 ) -> Commit:
     """`progress` is as it was read, but for how the ladder is to end."""
     assert ladder.owner is not None
     game, name, keys = store.keys, ladder.name, store.keys.ladder(ladder.name)
     commit = _roster_change(keys, name, progress)
-    commit.wakes.append(progress_topic(name))
+    commit.wakes += [progress_topic(name), *(entries_topic(each.player) for each in entries)]
     commit.writes += [
         ("HSET", keys.progress, "closed", "1", "called_off", f"{progress.called_off:d}"),
         ("HSET", keys.progress, "aborted_by_owner", f"{progress.aborted_by_owner:d}"),
@@ -83,13 +99,20 @@ def planned(store: GameStore, ladder: str, progress: Progress, plan: Plan) -> Co
     return commit
 
 
-def sighting(store: GameStore, seen: Mapping[tuple[str, str], int]) -> Commit:
+def sighting(store: GameStore, seen: Mapping[tuple[str, str], int], *, arriving: bool) -> Commit:
     """Note when entries, each given with its ladder, last asked for turns."""
-    writes: list[Write] = [
-        ("ZADD", store.keys.ladder(ladder).seen, "GT", str(uptime), entry)
-        for (ladder, entry), uptime in seen.items()
-    ]
-    return Commit([], writes, [pairing_topic(ladder) for ladder, _ in seen])
+    commit, by_ladder = Commit(), defaultdict[str, list[str]](list)
+    for (ladder, entry), uptime in seen.items():
+        by_ladder[ladder] += str(uptime), entry
+    for ladder, items in by_ladder.items():
+        keys = store.keys.ladder(ladder)
+        commit.wakes.append(pairing_topic(ladder))
+        for start in range(0, len(items), 2 * _SIGHTINGS_A_WRITE):
+            some = items[start : start + 2 * _SIGHTINGS_A_WRITE]
+            commit.writes.append(("ZADD", keys.seen, "GT", *some))
+        if arriving:
+            commit.writes += noting(keys, items[1::2])
+    return commit
 
 
 async def tidy(store: GameStore, ladder: Ladder, duel_status: str) -> None:
@@ -153,6 +176,7 @@ async def _forgetting_play(store: GameStore, ladder: str) -> list[Write]:
     keys = store.keys.ladder(ladder)
     met = await store.connection.call("HKEYS", keys.offsets)
     writes: list[Write] = [("UNLINK", keys.games(both.decode())) for both in met]
+    writes += [("UNLINK", keys.change_log), ("HDEL", store.keys.news_dropped, keys.change_log)]
     return [*writes, ("UNLINK", keys.groups, keys.starts, keys.book, keys.strikes, keys.struck)]
 
 
@@ -164,14 +188,14 @@ def _storing(game: GameKeys, ladder: Ladder) -> Commit:
         writes += [("ZADD", key, "0", name.removeprefix(DUEL_PREFIX)) for key in lists]
     else:
         writes.append(("ZADD", game.ladder_names, "0", name))
-    return Commit([field_is(game.ladders, name, "")], writes, [ENTRIES])
+    return Commit([field_is(game.ladders, name, "")], writes, [LADDERS])
 
 
 def _roster_change(keys: LadderKeys, ladder: str, progress: Progress) -> Commit:
     # Not guarded by the epoch, which on a busy ladder never stands still for long enough.
     writes: list[Write] = [("HINCRBY", keys.progress, name, "1") for name in ("epoch", "roster")]
     return Commit(
-        [_still(keys, "roster", progress.roster)], writes, [ENTRIES, pairing_topic(ladder)]
+        [_still(keys, "roster", progress.roster)], writes, [LADDERS, pairing_topic(ladder)]
     )
 
 

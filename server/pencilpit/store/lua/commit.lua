@@ -1,6 +1,7 @@
 #!lua
 --include uptime
 --include tallies
+--include entries
 -- Applies a list of commits. Each is a list of checks and a list of writes, and stands or falls
 -- alone: if all of its checks hold, all of its writes are made.
 --
@@ -43,10 +44,11 @@ local holds = {
 
 -- A write is a Redis command, or one of these.
 local composite = {
-  SUM = sum, TALLY = tally, LINEUP = lineup,
-  NEWS = function(w)
-    local extra = call('RPUSH', w[2], w[3]) - NEWS_KEPT
-    if extra >= NEWS_KEPT / 4 then
+  SUM = sum, TALLY = tally, LINEUP = lineup, ENTRY = entry,
+  NEWS = function(w)  -- a list, an item, and perhaps how many to keep
+    local kept = w[4] or NEWS_KEPT
+    local extra = call('RPUSH', w[2], w[3]) - kept
+    if extra >= kept / 4 then
       call('LTRIM', w[2], extra, -1)
       call('HINCRBY', news_dropped_key, w[2], extra)
     end

@@ -38,7 +38,7 @@ async function showLadders() {
 
 async function showTerms() {
   refill(byId("terms"), await get(route()), (found) => {
-    const { ended, running, status, clock, options } = found;
+    const { ended, running, status, clock, options, waiting_for } = found;
     const closed = status !== "open" && "closed";
     const terms = [clockTerms(clock), optionTerms(options, given.usual), closed];
     terms.push(...contestTerms(found));
@@ -46,6 +46,7 @@ async function showTerms() {
       h("a", { href: behind({}) }, count(ended, "match", "matches")),
       running > 0 && [", ", h("a", { href: behind({ status: "playing" }) }, `${running} running`)],
       ` · ${terms.filter(Boolean).join(" · ")}`,
+      waiting_for && [h("br"), h("strong", { role: "status" }, `Waiting for ${waiting_for}.`)],
     ];
   });
 }

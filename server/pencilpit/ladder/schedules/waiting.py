@@ -1,0 +1,72 @@
+"""Why nobody is playing on an open ladder."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+from pencilpit.game.plugin import HOUSE_PREFIX
+from pencilpit.ladder.model import EntryState, Ladder, allowance
+from pencilpit.ladder.schedules.contender import Contender
+from pencilpit.ladder.schedules.ladder import awaited_players
+from pencilpit.ladder.schedules.schedule import LadderState
+from pencilpit.ladder.schedules.seatings import Table
+from pencilpit.match.layout import SeatLayout
+
+
+def waiting_for(
+    ladder: Ladder,
+    layout: SeatLayout,
+    state: LadderState,
+    present: Collection[EntryState],
+    active: Mapping[str, Contender],
+) -> str | None:
+    """Words to follow "Waiting for", or None if a match could start."""
+    idle = {e.entry.key: why for e in present if (why := _why_idle(e, state, active))}
+    ready = [each for key, each in active.items() if key not in idle]
+    if (wanted := _wanted(ladder, layout, state, ready)) is None:
+        return None
+    reasons = [
+        f"{count} {'entry' if count == 1 else 'entries'} {why}"
+        for why, count in Counter(idle.values()).items()
+    ]
+    return f"{wanted} ({'; '.join(reasons)})" if reasons else wanted
+
+
+def _wanted(
+    ladder: Ladder, layout: SeatLayout, state: LadderState, ready: Sequence[Contender]
+) -> str | None:
+    names, players = awaited_players(ladder, state, ready), {each.player for each in ready}
+    if ladder.duel:
+        names = [player for player in ladder.players or () if player not in players]
+    if names:
+        verb = "accept" if ladder.duel else "enter"
+        return f"{_listed(names, 'and')} to {verb} and ask for turns"
+    has_house = any(player.startswith(HOUSE_PREFIX) for player in players)
+    if ladder.duel:
+        return "a house bot to fill the other seats" if layout.seats > 2 and not has_house else None
+    (table := Table(layout)).add_all(ready)
+    if all(each.filler for each in ready) and (has_house or layout.seats == 1):
+        return "a player to enter a bot and ask for turns"
+    if not table.vacancies or (has_house and len(table.seated) > 1):
+        return None
+    count = 1 if has_house else table.vacancies
+    who = f"{count}{' more' if ready else ''} player{'s' if count > 1 else ''}"
+    roles = table.open_roles()
+    role = f" as {_listed(roles, 'or')}" if len(roles) < len(layout.role_names) else ""
+    return f"{who} to enter{role} and ask for turns"
+
+
+def _why_idle(found: EntryState, state: LadderState, active: Mapping[str, Contender]) -> str | None:
+    entry = found.entry
+    if not entry.entered:
+        return "withdrawn"
+    if allowance(entry.max_matches, found.counts.started) <= 0:
+        return "with no matches left"
+    if not entry.concurrency:
+        return "paused"
+    if entry.key not in active:
+        return "resting after timeouts"
+    return "at the limit of open matches" if state.room.get(entry.player, 1) <= 0 else None
+
+
+def _listed(words: Sequence[str], joint: str) -> str:
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else words[0]
