@@ -121,6 +121,15 @@ def test_a_solo_bot_gains_nothing_by_resigning_its_bad_matches(game, price):
     assert stays.half_width == pytest.approx(2.77, rel=0.2)
 
 
+def test_a_solo_bot_whose_few_games_come_by_chance_gets_an_ever_narrower_interval(monkeypatch):
+    monkeypatch.setattr("pencilpit.ladder.scoring.is_tiny", lambda *_: False)
+    table = Table(Claim, 1)
+    for claim in (0, 2) * 200:
+        table.play({"a": claim})
+    assert table.rows["a"].distinct == 2
+    assert table.rows["a"].half_width == pytest.approx(1.96 / 20, rel=0.02)
+
+
 def test_a_seat_that_forfeits_is_rated_last_whatever_the_rules_pay_it():
     table = Table(PlayOnClaim, 3)
     for claim in range(10):

@@ -58,7 +58,8 @@ def summarise(match: Match, plugin: Plugin) -> Result:
     moves = [b"\n".join([each.move for each in log if each.seat == seat]) for seat in range(seats)]
     game, start = fingerprint(_encode((moves, ending.payoffs, ending.views))), 0
     mishap = any(each.fault or each.reason == "timeout" for each in match.forfeits)
-    if not mishap and is_tiny(plugin, setup.options, seats):
+    # A mean payoff is over the game's own deals, so one that comes again is still evidence.
+    if not mishap and (seats == 1 or is_tiny(plugin, setup.options, seats)):
         opening = [bytes(each.move) for each in log[: setup.opening]]
         start = fingerprint(_encode((match.players, setup.pairing.versions, opening)))
     scale, roles = scale_of(plugin, setup.options, seats), setup.roles

@@ -18,7 +18,9 @@ def anything(match):
 def played(server, game, players, matches):
     clients, path = [server.player() for _ in range(players)], f"/v1/games/{game}"
     terms = {"name": unique("ladder"), "players": [c.name for c in clients], "max_matches": matches}
-    ladder = Ladder(clients[0], ok(clients[0].post(f"{path}/ladders", json=terms), 201)["name"], path)
+    ladder = Ladder(
+        clients[0], ok(clients[0].post(f"{path}/ladders", json=terms), 201)["name"], path
+    )
     ladder.play_out(*((client, anything) for client in clients))
     return ladder
 
@@ -52,7 +54,7 @@ def test_a_solo_table_gives_mean_payoffs_within_their_intervals(server):
 def test_a_role_has_a_table_and_an_unknown_one_is_refused_with_the_right_ones(server):
     ladder = played(server, "hilo", 2, 12)
     overall = ladder.standings()
-    for player, row in ladder.standings(role="Guesser ").items():
+    for player, row in ladder.standings(role="Guesser").items():
         setter, guesser = overall[player]["by_role"]
         assert (setter["role"], setter["matches"], guesser["matches"]) == ("setter", 6, 6)
         assert (row["rating"], row["wins"]) == (guesser["rating"], guesser["wins"])
