@@ -42,11 +42,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fields", type=int, default=100)
     parser.add_argument("--matches", type=int, default=1000)
+    parser.add_argument("--shapes", nargs="+", default=SHAPES, choices=SHAPES)
     parser.add_argument("--models", nargs="*", default=MODELS[:1], choices=MODELS)
     args = parser.parse_args()
     print(f"{'':32}intervals  wrong pairs  " + "  ".join(args.models))
-    for name, shape in SHAPES.items():
-        rng, held, wrong = Random(0), [], Counter[str]()
+    for name in args.shapes:
+        shape, rng, held, wrong = SHAPES[name], Random(0), [], Counter[str]()
         rivals = args.models if len(shape.teams) > 1 else ()
         for _ in range(args.fields):
             field = Field(rng, shape, BOTS).play(args.matches)
