@@ -1,6 +1,5 @@
 """Fills in a page's template, and sends it with the headers that confine it."""
 
-import operator
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -50,7 +49,6 @@ class Renderer:
             type_of=shapes.type_of,
             usual_options=lambda plugin: json.decode(encode_sorted(plugin.default)),
         )
-        self._templates.tests["contains"] = operator.contains
         # The order of a schema's fields is its author's.
         self._templates.policies["json.dumps_kwargs"] = {}
 

@@ -63,5 +63,5 @@ for (const card of document.querySelectorAll("[data-game]")) {
   fill(card.querySelector(".miniature"), miniature(given.boards[game], titles[game]));
 }
 if (byId("bot-game")) offerCommands(byId("bot-game"));
-const rated = [...document.querySelectorAll("[data-ladder]")];
-keepFresh(() => Promise.all([showYours(), ...rated.map(showLeaders), showLive()]), 10);
+const cards = [...document.querySelectorAll("[data-game]")];
+keepFresh(() => Promise.all([showYours(), ...cards.map(showLeaders), showLive()]), 10);
