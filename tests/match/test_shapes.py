@@ -138,3 +138,8 @@ def test_a_layout_that_cannot_be_used_is_logged_and_left_out(caplog):
 
     assert layout_of(Plugin(Muddled), b"{}", 4) == SeatLayout(4)
     assert "seat_teams(4) gave {'red': [0, 2]}" in caplog.text
+
+
+def test_options_of_an_earlier_version_are_not_blamed_on_the_plugin(caplog):
+    assert layout_of(AUCTION, b'{"lots": 50}', 4) == SeatLayout(4)
+    assert not caplog.text

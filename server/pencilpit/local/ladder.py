@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import count
+from operator import attrgetter
 from random import Random, SystemRandom
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from pencilpit.game.plugin import Plugin
 from pencilpit.ladder.fixture import Fixture, FixtureMaker
 from pencilpit.ladder.groups import Group, Result
-from pencilpit.ladder.model import Counts, Entry, EntryState, Ladder, Progress
+from pencilpit.ladder.model import Counts, Entry, EntryState, Ladder, Progress, allowance
 from pencilpit.ladder.openings import Book
 from pencilpit.ladder.ratings.sprt import Sprt
 from pencilpit.ladder.results import Increments
@@ -18,6 +19,8 @@ from pencilpit.ladder.schedules import schedule_for
 from pencilpit.ladder.schedules.activity import active_entries, has_choice_of_opponents
 from pencilpit.ladder.schedules.duel import DuelSnapshot, snapshot_of
 from pencilpit.ladder.schedules.schedule import LadderState, Plan
+from pencilpit.ladder.schedules.seatings import Lineup
+from pencilpit.ladder.schedules.slots import owe_nothing
 from pencilpit.ladder.scoring import rating_terms
 from pencilpit.local.totals import Totals
 
@@ -57,6 +60,7 @@ class LocalLadder:
         rng = Random(seed)
         self._id_prefix, self._ids = f"{rng.getrandbits(32):08x}", count()
         maker = FixtureMaker(plugin, ladder, self._new_id, SystemRandom(), book, seed, same_deals)
+        self._maker = maker
         self._schedule = schedule_for(maker, rng)
 
     @property
@@ -65,7 +69,7 @@ class LocalLadder:
         return self._sprt.verdict is not None
 
     def next(self) -> list[Fixture]:
-        """The fixtures that may start now, within each entry's concurrency."""
+        """The fixtures that may start now, in whole groups but for one that the cap cuts."""
         if self.progress.closed:
             self._settle()
             return []
@@ -81,8 +85,9 @@ class LocalLadder:
             if self._fitted is not None:
                 self._fitted.inform(active.values())
         plan = self._schedule.next(self._state(), active, 0)
+        self._start_the_owed(plan)
         self._carry_out(plan)
-        return plan.fixtures
+        return sorted(plan.fixtures, key=attrgetter("group"))
 
     def count(self, result: Result) -> None:
         increments = Increments()
@@ -102,11 +107,12 @@ class LocalLadder:
         if groups and not self.is_decided:
             self.progress = replace(self.progress, closed=False)
 
-    def restore(self, number: int, entries: tuple[str, ...], results: Sequence[Result]) -> None:
+    def restore(self, number: int, lineup: Lineup, results: Sequence[Result]) -> None:
         """Count a whole group of an earlier run. Groups come in order, and any may be missing."""
         awaited = self.ladder.duel is not None
+        (entries, seatings, rivals), slots = lineup, (None,) * len(results)
         while self.progress.groups <= number:
-            group = Group(self.progress.groups, entries, (None,) * len(entries), b"", awaited)
+            group = Group(self.progress.groups, entries, slots, b"", awaited, 1, seatings, rivals)
             (increments := Increments()).open(group)
             for slot, result in enumerate(results if group.number == number else ()):
                 increments.start(group, slot, result.match)
@@ -156,6 +162,19 @@ class LocalLadder:
 
     def _new_id(self) -> str:
         return f"{self._id_prefix}{next(self._ids):0{_SERIAL_DIGITS}x}"
+
+    def _start_the_owed(self, plan: Plan) -> None:
+        """A lane queues what a bot has no room for, so nothing need be left for a later plan."""
+        left = allowance(self.ladder.max_matches, self.progress.started)
+        for group in list(plan.increments.groups.values()):
+            if group is not None and None in group.slots:
+                slots = group.owed()[: int(min(left - len(plan.fixtures), len(group.slots)))]
+                for slot, fixture in zip(slots, self._maker.fixtures(group, slots), strict=True):
+                    plan.increments.start(group, slot, fixture.id)
+                    plan.fixtures.append(fixture)
+        if len(plan.fixtures) == left:
+            plan.closes = True
+            owe_nothing(plan, self._state())
 
     def _state(self) -> LadderState:
         tally = self._totals.first_tally

@@ -110,7 +110,7 @@ class Lane:
             self._open_batch()
         setup, index = self._setup, 0
         free = sum(map(self._has_room, self._bots.values()))
-        while index < len(self._waiting) and free >= setup.ladder.seats:
+        while index < len(self._waiting) and free >= min(setup.ladder.seats, 2):
             fixture, bots = self._waiting[index]
             if self._withdrawn and not self._withdrawn.isdisjoint(bots):
                 del self._waiting[index]
@@ -118,7 +118,7 @@ class Lane:
             elif all(map(self._has_room, bots)):
                 del self._waiting[index]
                 self._start(LiveMatch(fixture, setup.ladder, setup.plugin, bots))
-                free -= sum(not self._has_room(bot) for bot in bots)
+                free -= sum(not self._has_room(bot) for bot in set(bots))
             else:
                 index += 1
 
@@ -143,7 +143,7 @@ class Lane:
 
     def _start(self, live: LiveMatch) -> None:
         self._matches[live.id] = live
-        for bot in live.bots:
+        for bot in set(live.bots):
             bot.matches += 1
         if live.go_on():
             self._asked.append(live)
@@ -154,8 +154,9 @@ class Lane:
         match, plugin = live.match, self._setup.plugin
         assert match.ending is not None
         for seat, bot in enumerate(live.bots):
-            bot.matches -= 1
-            bot.ended(live, seat)
+            if live.bots.index(bot) == seat:
+                bot.matches -= 1
+                bot.ended(live, seat)
         record = None
         if self._setup.keeps_records or live.faults:
             record = msgspec.json.encode(rendering.record(plugin, match)).decode()

@@ -15,7 +15,8 @@ from pencilpit_client.source import Source
 
 T = TypeVar("T")
 
-_encode = msgspec.json.Encoder().encode
+_encode = msgspec.msgpack.Encoder().encode
+_LENGTH_BYTES = 4
 
 
 @dataclass(frozen=True)
@@ -66,16 +67,17 @@ class Played(Struct, tag=True, array_like=True, gc=False):
 
 
 class Link(Generic[T]):
-    """One end of a pair of sockets that carry lines of JSON."""
+    """One end of a pair of sockets that carry MessagePack, since results hold infinities."""
 
     def __init__(self, end: socket.socket, incoming: Any) -> None:
         self.socket = end
         self.unsent = bytearray()
-        self._decode = msgspec.json.Decoder(incoming).decode_lines
+        self._decode = msgspec.msgpack.Decoder(incoming).decode
         self._rest = b""
 
     def put(self, message: object) -> None:
-        self.unsent += _encode(message) + b"\n"
+        packed = _encode(message)
+        self.unsent += len(packed).to_bytes(_LENGTH_BYTES) + packed
 
     def flush(self) -> None:
         """All of it, unless the socket is one that does not block. Raises `EOFError`."""
@@ -95,6 +97,11 @@ class Link(Generic[T]):
             data = b""
         if not data:
             raise EOFError
-        lines, _, self._rest = (self._rest + data).rpartition(b"\n")
-        messages: list[T] = self._decode(lines)
+        data, at, messages = self._rest + data, 0, list[T]()
+        while (start := at + _LENGTH_BYTES) <= len(data):
+            if (end := start + int.from_bytes(data[at:start])) > len(data):
+                break
+            messages.append(self._decode(data[start:end]))
+            at = end
+        self._rest = data[at:]
         return messages

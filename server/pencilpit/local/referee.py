@@ -141,9 +141,9 @@ class LocalReferee:
 
     def _note_faults(self, fixture: Fixture, played: Played) -> Iterator[str]:
         """Yields the entries that have now failed too often."""
-        failed = {fault.seat for fault in played.faults}
-        for seat, entry in enumerate(fixture.entries):
-            if seat in failed:
+        failed = {fixture.entries[fault.seat] for fault in played.faults}
+        for entry in dict.fromkeys(fixture.entries):
+            if entry in failed:
                 self._faults[entry] += 1
                 if self._faults[entry] >= FAULTS_TO_WITHDRAW:
                     yield entry
@@ -152,15 +152,16 @@ class LocalReferee:
 
     def _withdraw(self, entry: str) -> None:
         player = entry.partition("|")[0]
-        dropped = [fixture for fixture in self._uncounted if entry in fixture.entries]
-        self._uncounted = deque(each for each in self._uncounted if entry not in each.entries)
-        self._unsent = deque(each for each in self._unsent if entry not in each.entries)
+        groups = {fixture.group for fixture in self._uncounted if entry in fixture.entries}
+        dropped = [fixture for fixture in self._uncounted if fixture.group in groups]
+        self._uncounted = deque(each for each in self._uncounted if each.group not in groups)
+        self._unsent = deque(each for each in self._unsent if each.group not in groups)
         for fixture in dropped:
             self._arrived.pop(fixture.id, None)
             for batch in self._batches:
                 batch.discard(fixture.id)
         self._ladder.withdraw(entry)
-        self._ladder.cancel({fixture.group for fixture in dropped})
+        self._ladder.cancel(groups)
         for lane in range(self._lanes.count):
             self._lanes.send(lane, Order(withdrawn=player))
         self._observer.withdrawn(player, f"it failed in {self._faults[entry]} matches in a row")

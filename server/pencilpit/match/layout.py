@@ -4,6 +4,8 @@ import logging
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import ValidationError
+
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.sides import roles_of, teams_of
 from pencilpit.match.guard import GameError, guarded
@@ -35,7 +37,9 @@ def layout_of(plugin: Plugin, options: bytes, seats: int) -> SeatLayout:
     try:
         return _declared_layout(plugin, options, seats)
     except GameError as error:
-        logger.error("The %s plugin failed to arrange %d seats: %s", plugin.name, seats, error)
+        # Options that an earlier version of the game stored are no fault of this one.
+        if not isinstance(error.__cause__, ValidationError):
+            logger.error("The %s plugin failed to arrange %d seats: %s", plugin.name, seats, error)
         return SeatLayout(seats)
 
 

@@ -6,7 +6,7 @@ import click
 from msgspec import to_builtins
 
 from pencilpit.cli.output.terminal import counted, note, print_json, reporting, run
-from pencilpit.cli.playing.options import Terms, with_terms
+from pencilpit.cli.playing.options import Terms, roles_option, with_terms
 from pencilpit.cli.playing.outcome import ContestOutcome
 from pencilpit_client.parameters import expand_sweeps
 
@@ -14,7 +14,7 @@ _MATCHES_A_BOT = 100
 
 
 @click.command()
-@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
+@click.argument("bots", nargs=-1, required=True, metavar="BOT...")
 @click.option(
     "--matches",
     "-n",
@@ -22,6 +22,7 @@ _MATCHES_A_BOT = 100
     metavar="N",
     help=f"Matches in all.  [default: {_MATCHES_A_BOT} for each bot]",
 )
+@roles_option
 @with_terms
 def arena(bots: tuple[str, ...], matches: int | None, terms: Terms) -> None:
     """Rate some bots against each other.
@@ -29,8 +30,6 @@ def arena(bots: tuple[str, ...], matches: int | None, terms: Terms) -> None:
     A BOT is a Python file, a program, a command in quotes, or a house bot's name.
     """
     bots = tuple(expand_sweeps(bots))
-    if len(bots) < 2:
-        raise click.UsageError("An arena needs two bots or more; try adding house-random")
     count = matches or _MATCHES_A_BOT * len(bots)
     if terms.url is None:
         from pencilpit.cli.playing import local
@@ -50,7 +49,7 @@ def arena(bots: tuple[str, ...], matches: int | None, terms: Terms) -> None:
     else:
         from pencilpit.cli.output.standings import print_standings
 
-        print_standings(outcome.ranked, outcome.labels, outcome.withdrawn)
+        print_standings(outcome.ranked, outcome.labels, outcome.withdrawn, outcome.seats == 1)
     note(_summary(outcome), "dim")
     sys.exit(outcome.exit_status)
 

@@ -14,6 +14,7 @@ from pencilpit.cli.playing.options import (
     game_option,
     jobs_option,
     registration_key_option,
+    split_roles,
 )
 from pencilpit.cli.playing.tokens import player_name, sign_in
 from pencilpit_client import ApiError, AsyncClient
@@ -37,6 +38,9 @@ from pencilpit_client.transport import DEFAULT_URL
 @click.option(
     "--matches", "-n", type=click.IntRange(min=1), metavar="N", help="Stop after N matches."
 )
+@click.option(
+    "--roles", "--role", "roles", multiple=True, metavar="ROLE,...", help="Play only these roles."
+)
 @jobs_option
 @concurrency_option
 def bot(
@@ -49,6 +53,7 @@ def bot(
     version: str | None,
     ladder: str,
     matches: int | None,
+    roles: tuple[str, ...],
     jobs: int,
     concurrency: int | None,
 ) -> None:
@@ -66,6 +71,7 @@ def bot(
         find_protocol(source.protocol, found.game)
         player = name or player_name(source.file_stem)
         entrant = Entrant(source, visitor.url, jobs, concurrency)
+        entrant.roles = split_roles(",".join(roles)) if roles else None
         try:
             identify = partial(_identify, visitor.url, player, token, registration_key)
             await entrant.start(identify, found.options)

@@ -31,25 +31,25 @@ from pencilpit.cli.playing.options import Terms, with_terms
 def duel(new: str, old: str, margin: int | None, max_matches: int | None, terms: Terms) -> None:
     """Play NEW against OLD until it is clear whether NEW is stronger.
 
-    Each is a Python file, a program, a command in quotes, or a house bot's name.
+    Each is a Python file, a program, a command in quotes, or a house bot's name. A house bot
+    takes any other seats.
     """
-    in_pairs = max_matches and max_matches + max_matches % 2
     if terms.url is None:
         from pencilpit.cli.playing import local
 
         with reporting():
-            outcome = local.duel(new, old, margin, in_pairs, terms)
+            outcome = local.duel(new, old, margin, max_matches, terms)
     else:
         from pencilpit.cli.playing import remote
 
-        outcome = run(remote.duel(new, old, margin, in_pairs, terms))
+        outcome = run(remote.duel(new, old, margin, max_matches, terms))
     assert outcome.duel is not None
-    labels = dict(zip(outcome.players, (new, old), strict=True))
+    labels = dict(zip(outcome.players, (new, old), strict=False))
     if terms.as_json:
         print_json(outcome.duel)
     else:
         print_verdict(outcome.duel, new, old)
         print_timeouts(outcome.standings, labels)
     for player, reason in outcome.withdrawn.items():
-        note(f"Stopped {labels[player]}: {reason}", "red")
+        note(f"Stopped {labels.get(player, player)}: {reason}", "red")
     sys.exit(outcome.exit_status)

@@ -32,7 +32,7 @@ def print_timeouts(rows: Sequence[Standing], labels: Mapping[str, str]) -> None:
     for row in rows:
         if late := row.timeouts + row.no_shows:
             matches = counted(late, "match", "matches")
-            tell(f"{labels[row.player]} ran out of time in {matches}.", "yellow")
+            tell(f"{labels.get(row.player, row.player)} ran out of time in {matches}.", "yellow")
 
 
 def _gap(duel: Duel) -> str:

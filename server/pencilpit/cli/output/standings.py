@@ -7,7 +7,7 @@ from rich import box
 from rich.table import Table
 
 from pencilpit.cli.output.terminal import out, plain, tell
-from pencilpit_client.shapes import Standing
+from pencilpit_client.shapes import RoleStanding, Standing
 
 _MISHAPS: dict[str, Callable[[Standing], int]] = {
     "Faults": lambda row: row.faults,
@@ -16,10 +16,15 @@ _MISHAPS: dict[str, Callable[[Standing], int]] = {
 }
 """Each is a column only if some row has any."""
 _MOSTLY_REPEATS = 0.1
+_RATED = ("Rating", "95% interval", "Won", "Drawn", "Lost", "Payoff")
+_SOLO = ("Mean payoff", "95% interval", "Matches")
 
 
 def print_standings(
-    rows: Sequence[Standing], labels: Mapping[str, str], withdrawn: Mapping[str, str]
+    rows: Sequence[Standing],
+    labels: Mapping[str, str],
+    withdrawn: Mapping[str, str],
+    is_solo: bool = False,
 ) -> None:
     """`labels` gives the names to show where they differ from the players' own."""
     extras = {heading: count for heading, count in _MISHAPS.items() if any(map(count, rows))}
@@ -28,29 +33,54 @@ def print_standings(
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("#", justify="right")
     table.add_column("Bot", overflow="fold")
-    for heading in ("Rating", "95% interval", "Won", "Drawn", "Lost", "Payoff", *extras):
+    headings, figures = (_SOLO, _solo_figures) if is_solo else (_RATED, _rated_figures)
+    for heading in (*headings, *extras):
         table.add_column(heading, justify="right", no_wrap=True)
     names = {row.player: plain(labels.get(row.player, row.player)) for row in rows}
     for row in rows:
-        is_rated = row.matches or row.player not in withdrawn
-        table.add_row(
-            str(row.rank),
-            names[row.player],
-            *((f"{row.rating:.0f}", f"{row.low:.0f} to {row.high:.0f}") if is_rated else ("", "")),
-            *(f"{count:,}" for count in (row.wins, row.draws, row.losses)),
-            "" if row.mean_payoff is None else f"{row.mean_payoff:+.2f}",
-            *(f"{count(row):,}" for count in extras.values()),
-        )
+        mishaps = (f"{count(row):,}" for count in extras.values())
+        table.add_row(str(row.rank), names[row.player], *figures(row), *mishaps)
+        for split in row.by_role:
+            if split.matches:
+                table.add_row("", f"  as {plain(split.role)}", *figures(split), style="dim")
     out.print(table)
-    playing = [row for row in rows if row.player not in withdrawn]
+    playing = [row for row in rows if row.player not in withdrawn and _is_rated(row)]
     for above, below in pairwise(playing):
         if above.low <= below.high:
             first, second = names[above.player], names[below.player]
-            tell(f"By rating alone, {first} and {second} cannot be told apart yet.", "dim")
+            measure = "mean payoff" if is_solo else "rating"
+            tell(f"By {measure} alone, {first} and {second} cannot be told apart yet.", "dim")
     if any(_distinct(row) < _MOSTLY_REPEATS * row.matches for row in playing):
         tell("Some bots played few distinct games. If they never vary, use --openings.", "yellow")
     for player, reason in withdrawn.items():
         tell(f"{names[player]} was withdrawn: {_in_one_line(reason)}", "red")
+
+
+def standing_in_words(row: Standing, is_solo: bool) -> str:
+    measure, (figure, interval) = "mean payoff" if is_solo else "rating", _estimate(row, is_solo)
+    return f"{measure} {figure} ({interval}), rank {row.rank}"
+
+
+def _rated_figures(row: Standing | RoleStanding) -> list[str]:
+    outcomes = (f"{count:,}" for count in (row.wins, row.draws, row.losses))
+    payoff = "" if row.mean_payoff is None else f"{row.mean_payoff:+.2f}"
+    return [*_estimate(row, is_solo=False), *outcomes, payoff]
+
+
+def _solo_figures(row: Standing | RoleStanding) -> list[str]:
+    return [*_estimate(row, is_solo=True), f"{row.matches:,}"]
+
+
+def _estimate(row: Standing | RoleStanding, is_solo: bool) -> tuple[str, str]:
+    if not _is_rated(row):
+        return "unrated", ""
+    middle, low, high = (f"{each:z.{3 * is_solo}f}" for each in (row.rating, row.low, row.high))
+    return middle, f"{low} to {high}"
+
+
+def _is_rated(row: Standing | RoleStanding) -> bool:
+    """A server of the first release does not say."""
+    return row.rated and row.matches > 0
 
 
 def _distinct(row: Standing) -> int:

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import secrets
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import msgspec
@@ -38,6 +38,8 @@ class Entrant:
         self, source: Source, url: str, jobs: int, concurrency: int | None, seed: int | None = None
     ) -> None:
         self.source = source
+        self.roles: Sequence[str] | None = None
+        """Those that it enters for, or None for all."""
         self.name = ""
         self.version = ""
         self.client = AsyncClient(url)
@@ -162,6 +164,7 @@ class Entrant:
             version=self.version,
             concurrency=concurrency,
             max_matches=self._max_matches,
+            roles=self.roles,
         )
         self._entered = concurrency
 

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from pencilpit.cli.output.progress import ProgressLine
+from pencilpit.cli.output.standings import standing_in_words
 from pencilpit.cli.output.terminal import INTERRUPTED, counted, note, tell
 from pencilpit.cli.playing.entrant import Entrant
 from pencilpit.cli.playing.tasks import alongside, on_interrupt
@@ -94,14 +95,14 @@ class LadderSession:
 
     async def _read_rating(self) -> None:
         for row in await self._client.standings(*self._where, player=self._entrant.name):
-            if row.version == self._entrant.version and row.matches:
-                self._rating = (
-                    f"; rating {row.rating:.0f} ({row.low:.0f} to {row.high:.0f}), rank {row.rank}"
-                )
+            if row.version == self._entrant.version and row.matches and row.rated:
+                self._rating = f"; {standing_in_words(row, self._ladder.seats == 1)}"
 
     def _summary(self) -> str:
         tally = self._tally
         parts = [f"{tally.wins:,} won", f"{tally.draws:,} drawn", f"{tally.losses:,} lost"]
+        if self._ladder.seats == 1:
+            parts = [f"{tally.matches - tally.aborted:,} played"]
         parts += [f"{tally.aborted:,} aborted"] if tally.aborted else []
         parts += [counted(tally.timeouts, "timeout")] if tally.timeouts else []
         parts += [counted(tally.faults, "failure")] if tally.faults else []

@@ -19,6 +19,8 @@ class Contestant:
     """None for a house bot."""
     failure: str | None = None
     """Why it will not load, where that shows without running it."""
+    roles: tuple[str, ...] | None = None
+    """Those that it plays, or None for all."""
 
 
 def line_up(bots: Sequence[str], house_bots: Sequence[str]) -> list[Contestant]:

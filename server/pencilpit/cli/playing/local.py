@@ -24,10 +24,11 @@ from pencilpit.cli.output.progress import ProgressLine
 from pencilpit.cli.output.terminal import counted, note, relay
 from pencilpit.cli.playing.lineup import labels, line_up
 from pencilpit.cli.playing.local_report import LocalReport
-from pencilpit.cli.playing.local_terms import count_lanes, find_plugin, make_ladder
+from pencilpit.cli.playing.local_terms import count_lanes, find_layout, find_plugin, make_ladder
 from pencilpit.cli.playing.options import Terms
 from pencilpit.cli.playing.outcome import ContestOutcome
 from pencilpit.cli.playing.saving import make_folder
+from pencilpit.cli.playing.seat_plan import plan_seats
 from pencilpit.ladder.model import DuelTerms, Entry
 from pencilpit.local.ladder import LocalLadder
 from pencilpit.local.lanes import Lanes
@@ -64,20 +65,24 @@ class _LocalContest:
             raise PencilpitError("On Windows, play in WSL, or on a server with --url")
         self._terms = terms
         self._plugin = plugin = find_plugin(terms.game)
-        self._lineup = lineup = line_up(bots, plugin.bots)
+        options, layout = find_layout(plugin, terms)
+        self._plan = plan = plan_seats(
+            line_up(bots, plugin.bots), layout, plugin.bots, terms, bool(margin)
+        )
+        self._lineup = lineup = plan.lineup
         self._players = players = [each.name for each in lineup]
         self._lanes, self._spares = count_lanes(lineup, plugin.name, matches, terms)
         self._batch = batch_size(self._lanes, terms.concurrency)
         self._ahead = fixtures_ahead(self._batch)
         duel = DuelTerms(margin, terms.concurrency or self._ahead, terms.seed) if margin else None
-        self._ladder, self._book = make_ladder(plugin, players, matches, duel, terms)
+        self._ladder, self._book = make_ladder(plugin, options, plan, matches, duel, terms)
         self._saved = None
         if terms.save is not None:
             make_folder(terms.save)
             if terms.resume:
                 from pencilpit.cli.playing.saved_run import SavedRun
 
-                self._saved = SavedRun(terms.save, plugin, self._ladder)
+                self._saved = SavedRun(terms.save, plugin, self._ladder, plan)
                 self._ladder = replace(self._ladder, name=self._saved.name or self._ladder.name)
             elif any(terms.save.glob("*.json")):
                 note(f"{terms.save} holds records already. {_HOW_TO_RESUME}", "yellow")
@@ -88,7 +93,7 @@ class _LocalContest:
         given = {each.name: each.source.given if each.source else each.name for each in lineup}
         self._report = LocalReport(given, self._bot_seeds, terms.save)
         self._failures = {each.name: each.failure for each in lineup if each.failure is not None}
-        self._require_two_bots()
+        self._require_enough_bots()
 
     def play(self) -> ContestOutcome:
         lanes = Lanes(self._lane_setup(), self._lanes, self._spares, relay)
@@ -129,24 +134,29 @@ class _LocalContest:
                 say_at = math.inf
         for report in reports:
             self._failures |= report.failures
-        self._require_two_bots()
+        self._require_enough_bots()
         for player, failure in self._failures.items():
             self._report.withdrawn(player, f"it did not load: {failure}")
         return {p: version for p, version in reports[0].versions.items() if p not in self._failures}
 
-    def _require_two_bots(self) -> None:
-        if len(self._players) - len(self._failures) < 2:
+    def _require_enough_bots(self) -> None:
+        if not self._plan.can_play_without(self._failures):
             sources = {each.name: each.source for each in self._lineup}
             raise BotError("\n".join(_naming(sources[p], f) for p, f in self._failures.items()))
 
     def _open_ladder(self, versions: dict[str, str]) -> LocalLadder:
         terms, saved, now = self._terms, self._saved, datetime.now(UTC)
-        concurrency = 2 * math.ceil(self._ahead / len(versions))
+        seats = self._ladder.seats
+        size = self._plan.in_whole_groups(1) if self._plan.is_duel else seats
+        concurrency = size * math.ceil(self._ahead * min(seats / len(versions), 1) / size)
         entries = []
-        for number, player in enumerate(self._players):
+        for number, each in enumerate(self._lineup):
+            player = each.name
             version = versions.get(player) or (saved.saved_version(player) if saved else "")
             entries.append(
-                Entry(player, version, number, now, concurrency, None, player in versions)
+                Entry(
+                    player, version, number, now, concurrency, None, player in versions, each.roles
+                )
             )
         local = LocalLadder(
             self._plugin, self._ladder, entries, self._book, terms.seed, terms.same_deals
@@ -197,6 +207,7 @@ class _LocalContest:
             labels=labels({each.name: each.source for each in self._lineup if each.source}),
             withdrawn=self._report.reasons,
             interrupted=interrupted,
+            seats=self._ladder.seats,
         )
 
 

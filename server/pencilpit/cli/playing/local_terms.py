@@ -1,8 +1,12 @@
 """From a command's flags to a ladder on this machine, checked as a server would check it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from hashlib import blake2b
+
+from msgspec.structs import replace
 
 from pencilpit.api.operation import parsing
 from pencilpit.api.shapes.ladder import LadderClock
@@ -10,18 +14,19 @@ from pencilpit.cli.names import choose
 from pencilpit.cli.output.terminal import note
 from pencilpit.cli.playing.lineup import Contestant
 from pencilpit.cli.playing.options import Terms
+from pencilpit.cli.playing.seat_plan import SeatPlan
 from pencilpit.game.discovery import built_in_game, discover
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Reader
 from pencilpit.ladder.model import DUEL_PREFIX, DuelTerms, Ladder
 from pencilpit.ladder.openings import Book, checked_openings
 from pencilpit.match.guard import rule_time_limit
+from pencilpit.match.layout import SeatLayout, layout_of
 from pencilpit.match.options import checked_options
 from pencilpit.match.refusal import Refusal
 from pencilpit_client.errors import PencilpitError
 from pencilpit_client.protocol import find_protocol
 
-_SEATS = 2
 _MOST_DEFAULT_LANES = 4
 
 
@@ -34,24 +39,36 @@ def find_plugin(typed: str) -> Plugin:
     return installed.games[choose(typed, list(installed.games), "game")]
 
 
+def find_layout(plugin: Plugin, terms: Terms) -> tuple[bytes, SeatLayout]:
+    """The options as they are stored, and the seats that go with them."""
+    seats = plugin.main_seats if terms.seats is None else terms.seats
+    with _as_errors():
+        game = parsing.read(plugin.options, terms.options, "$.options")
+        options = checked_options(plugin, game, seats)
+    return options, layout_of(plugin, options, seats)
+
+
 def make_ladder(
-    plugin: Plugin, players: list[str], matches: int, duel: DuelTerms | None, terms: Terms
+    plugin: Plugin,
+    options: bytes,
+    plan: SeatPlan,
+    matches: int,
+    duel: DuelTerms | None,
+    terms: Terms,
 ) -> tuple[Ladder, Book]:
     """A seeded run has a name that follows from its seed, since bots see it."""
-    try:
-        game = parsing.read(plugin.options, terms.options, "$.options")
-        options = checked_options(plugin, game, _SEATS)
+    players = [each.name for each in (plan.lineup[:2] if duel else plan.lineup)]
+    seats, matches = plan.layout.seats, plan.in_whole_groups(matches)
+    with _as_errors():
         clock = parsing.read(Reader[LadderClock](LadderClock), terms.clock or {}, "$.clock").value()
         wanted = plugin.default_opening_moves if terms.openings is None else terms.openings
         with rule_time_limit():
-            openings, book = checked_openings(plugin, options, _SEATS, wanted, terms.same_deals)
-    except Refusal as refusal:
-        raise PencilpitError(refusal.detail) from None
+            openings, book = checked_openings(plugin, options, seats, wanted, terms.same_deals)
     mark = os.urandom(16) if terms.seed is None else repr((terms.seed, players)).encode()
     name = (DUEL_PREFIX if duel else "arena-") + blake2b(mark, digest_size=6).hexdigest()
     now = datetime.now(UTC)
     ladder = Ladder(name, players[0], options, clock, now, tuple(players), matches, duel, openings)
-    return ladder, book
+    return replace(ladder, seats=seats), book
 
 
 def count_lanes(lineup: list[Contestant], game: str, matches: int, terms: Terms) -> tuple[int, int]:
@@ -71,3 +88,11 @@ def count_lanes(lineup: list[Contestant], game: str, matches: int, terms: Terms)
         return cores, 0
     # When a spare lane joins depends on timing, and what a program remembers on its lane.
     return 1, cores - 1 if terms.seed is None and terms.concurrency is None else 0
+
+
+@contextmanager
+def _as_errors() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise PencilpitError(refusal.detail) from None

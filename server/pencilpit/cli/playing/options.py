@@ -59,6 +59,9 @@ class Terms:
     same_deals: bool = False
     resume: bool = False
     chose_jobs: bool = False
+    seats: int | None = None
+    roles: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each a bot, or "" for all of the author's, with the roles that it plays."""
 
     @property
     def clock(self) -> dict[str, int] | None:
@@ -97,6 +100,30 @@ def _read_openings(
     return int(typed)
 
 
+def split_roles(typed: str) -> tuple[str, ...]:
+    if not (roles := tuple(typed.lower().replace(",", " ").split())):
+        raise click.BadParameter("name a role, such as guesser", param_hint="--roles")
+    return roles
+
+
+def _read_roles(
+    context: click.Context, flag: click.Parameter, typed: tuple[str, ...]
+) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    parts = (each.rpartition("=") for each in typed)
+    return tuple((bot.strip(), split_roles(roles)) for bot, _, roles in parts)
+
+
+roles_option = click.option(
+    "--roles",
+    "--role",
+    "roles",
+    multiple=True,
+    metavar="[BOT=]ROLE,...",
+    callback=_read_roles,
+    help="The only roles that this bot, or each of yours, plays. May be repeated.",
+)
+
+
 def _value(text: str) -> Any:
     try:
         return msgspec.json.decode(text.lower() if text in ("True", "False") else text)
@@ -117,6 +144,12 @@ _TERMS = (
         help="One of the game's options, or a JSON object of them. May be repeated.",
     ),
     click.option(
+        "--seats",
+        type=int,
+        metavar="N",
+        help="Players in each match.  [default: 2, or the fewest that the game allows]",
+    ),
+    click.option(
         "--move-ms",
         type=click.IntRange(min=1),
         metavar="MS",
@@ -134,10 +167,10 @@ _TERMS = (
         "--openings",
         metavar="N|FILE",
         callback=_read_openings,
-        help="Start each pair of matches after N random moves, or from a book or saved records. "
+        help="Start each group of matches after N random moves, or from a book or saved records. "
         "0 is the standard start.  [default: the game's own, if it has any]",
     ),
-    click.option("--same-deals", is_flag=True, help="Give both matches of a pair the same chance."),
+    click.option("--same-deals", is_flag=True, help="Give the matches of a group the same chance."),
     click.option(
         "--seed", type=click.IntRange(0, 2**53 - 1), metavar="N", help="Make the run repeatable."
     ),

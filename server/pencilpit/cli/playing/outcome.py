@@ -28,6 +28,7 @@ class ContestOutcome:
     withdrawn: dict[str, str] = field(default_factory=dict)
     """The players whose bots did not load or kept failing, each with the reason."""
     interrupted: bool = False
+    seats: int = 2
 
     @property
     def exit_status(self) -> int:
@@ -40,8 +41,7 @@ class ContestOutcome:
         listed, now = {row.player for row in rows}, datetime.now(UTC)
         for player in self.players:
             if player in self.withdrawn and player not in listed:
-                rows.append(
-                    Standing(0, player, "", *_UNRATED, 0, 0, 0, 0, None, False, 0, 0, None, now, 0)
-                )
-        rows.sort(key=lambda row: (row.player in self.withdrawn, not row.version))
+                row = Standing(0, player, "", *_UNRATED, 0, 0, 0, 0, None, False, 0, 0, None, now)
+                rows.append(replace(row, distinct=0, rated=False))
+        rows.sort(key=lambda row: (row.player in self.withdrawn, not row.version, not row.matches))
         return [replace(row, rank=rank) for rank, row in enumerate(rows, 1)]

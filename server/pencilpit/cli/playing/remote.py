@@ -36,14 +36,15 @@ class _Handle:
 
 
 async def arena(bots: Sequence[str], matches: int, terms: Terms) -> ContestOutcome:
-    async with open_contest(bots, terms) as contest:
+    async with open_contest(bots, terms, is_duel=False) as contest:
         host, where = contest.host, (contest.game.name, f"arena-{secrets.token_hex(6)}")
         await host.create_ladder(
             *where,
             options=terms.options,
             clock=terms.clock,
             players=contest.playing,
-            max_matches=matches,
+            max_matches=contest.plan.in_whole_groups(matches),
+            seats=_seats(contest),
             openings=_openings(contest),
         )
         calls = (host.ladder, host.close_ladder, host.abort_ladder)
@@ -54,18 +55,19 @@ async def arena(bots: Sequence[str], matches: int, terms: Terms) -> ContestOutco
 async def duel(
     new: str, old: str, margin: int | None, max_matches: int | None, terms: Terms
 ) -> ContestOutcome:
-    async with open_contest([new, old], terms) as contest:
+    async with open_contest([new, old], terms, is_duel=True) as contest:
         host, game, entrants = contest.host, contest.game.name, contest.entrants
         # The entrants ask for less. House bots alone cannot, and a short clock bears no queue.
         most = MOST_OVERLAPPING if entrants else 1 if terms.clock else None
         made = await host.create_duel(
             game,
-            *contest.players,
+            *contest.players[:2],
             version=entrants[0].version if entrants else None,
             options=terms.options,
             clock=terms.clock,
             margin=margin,
-            max_matches=max_matches,
+            max_matches=max_matches and contest.plan.in_whole_groups(max_matches),
+            seats=_seats(contest),
             concurrency=terms.concurrency or most,
             seed=terms.seed,
             openings=_openings(contest),
@@ -74,6 +76,11 @@ async def duel(
         handle = _Handle(made.ladder, *(partial(call, game, made.id) for call in calls))
         # Entering a duel's ladder accepts the duel.
         return await _Run(contest, handle).play()
+
+
+def _seats(contest: Contest) -> int | None:
+    """None for two, since the first release refuses the field."""
+    return None if (seats := contest.plan.layout.seats) == 2 else seats
 
 
 def _openings(contest: Contest) -> int | list[list[Any]] | None:
@@ -148,7 +155,7 @@ class _Run:
                     if entrant.failure is not None and entrant not in told:
                         told.add(entrant)
                         note(f"{entrant.source.given} is withdrawn: {entrant.failure}", "red")
-                        if len(contest.playing) < 2:
+                        if not contest.can_go_on:
                             await self._handle.close()
                 if state.status == "called_off":  # Its request would no longer wait.
                     await asyncio.sleep(_REFRESH_SECONDS)
@@ -183,6 +190,7 @@ class _Run:
             labels=contest.labels,
             withdrawn=withdrawn,
             interrupted=self._interrupts > 0,
+            seats=contest.plan.layout.seats,
         )
 
 

@@ -7,10 +7,12 @@ from pathlib import Path
 import msgspec
 
 from pencilpit.api.shapes.restoring import restore
+from pencilpit.cli.playing.seat_plan import SeatPlan
 from pencilpit.cli.replaying.record_files import read_record
 from pencilpit.game.plugin import Plugin
-from pencilpit.ladder.groups import Result
-from pencilpit.ladder.model import Ladder, entry_key
+from pencilpit.ladder.groups import Group, Result
+from pencilpit.ladder.model import Ladder, duel_filler, entry_key
+from pencilpit.ladder.schedules.seatings import Lineup, duel_lineup, rotated
 from pencilpit.ladder.scoring import summarise
 from pencilpit.match.position import GameError
 from pencilpit_client.errors import PencilpitError
@@ -22,7 +24,7 @@ _ID_PREFIX = 8
 class SavedRun:
     """Raises `PencilpitError` for a folder that holds anything but one run on these terms."""
 
-    def __init__(self, folder: Path, plugin: Plugin, ladder: Ladder) -> None:
+    def __init__(self, folder: Path, plugin: Plugin, ladder: Ladder, plan: SeatPlan) -> None:
         self.name: str | None = None
         """Its ladder's. None if nothing is saved yet."""
         self._folder = folder
@@ -30,9 +32,10 @@ class SavedRun:
         self._ladder = ladder
         self._files = defaultdict[int, list[Path]](list)
         """By group."""
-        self._versions: dict[str, set[str | None]] = {
-            player: set() for player in ladder.players or ()
-        }
+        self._plan = plan
+        self._seats = {each.name: plan.layout.seats_for(each.roles) for each in plan.lineup}
+        """Those that each player may take."""
+        self._versions: dict[str, set[str | None]] = {player: set() for player in self._seats}
         for file in folder.glob("[!.]*.json"):
             self._admit(file, read_record(file, None))
 
@@ -44,24 +47,38 @@ class SavedRun:
     def saved_version(self, player: str) -> str:
         return next(iter(self._versions[player]), None) or ""
 
-    def groups(self) -> Iterator[tuple[int, tuple[str, ...], list[Result]]]:
-        """Each by number, with the entries of its first match and the results in order.
+    def groups(self) -> Iterator[tuple[int, Lineup, list[Result]]]:
+        """Each by number, with the results in order.
 
         The records of a group that was cut short are deleted, so that it is played again.
         """
         for number, files in sorted(self._files.items()):
-            if len(files) < self._ladder.seats:
+            records = [(file, read_record(file, None)) for file in sorted(files)]
+            lineup = self._lineup(_entries(records[0][1]))
+            group = Group(number, lineup.entries, (), seatings=lineup.seatings)
+            seatings = list(map(group.seating, range(len(lineup.seatings or lineup.entries))))
+            if len(files) < len(seatings):
                 for file in files:
                     file.unlink()
                 continue
-            records = {file: read_record(file, None) for file in sorted(files)}
-            by_seating = {_entries(record): file for file, record in records.items()}
-            first = next(iter(by_seating))
-            seatings = [first[seat:] + first[:seat] for seat in range(len(first))]
-            if len(files) != len(seatings) or by_seating.keys() != set(seatings):
-                raise self._refusal(f"{' and '.join(f.name for f in files)} are not one pair")
-            in_order = [by_seating[seating] for seating in seatings]
-            yield number, first, [self._result(file, records[file]) for file in in_order]
+            if sorted(seatings) != sorted(_entries(record) for _, record in records):
+                whole = "pair" if len(seatings) == 2 else "group"
+                raise self._refusal(f"{' and '.join(f.name for f in files)} are not one {whole}")
+            results = defaultdict[tuple[str, ...], list[Result]](list)
+            for file, record in records:
+                results[_entries(record)].append(self._result(file, record))
+            yield number, lineup, [results[seating].pop(0) for seating in seatings]
+
+    def _lineup(self, first: tuple[str, ...]) -> Lineup:
+        """The group whose first match was seated so."""
+        layout, ladder = self._plan.layout, self._ladder
+        if ladder.duel is None:
+            is_limited = any(
+                self._seats[e.partition("|")[0]] != layout.seats_for(None) for e in first
+            )
+            return rotated(first, layout.roles if is_limited else ())
+        players = filter(None, (*(ladder.players or ()), duel_filler(ladder, self._plugin)))
+        return duel_lineup(layout, *(entry_key(p, self.saved_version(p)) for p in players))
 
     def _admit(self, file: Path, record: Record) -> None:
         plugin, ladder = self._plugin, self._ladder
@@ -79,6 +96,7 @@ class SavedRun:
             "command": (kind, ladder.name.partition("-")[0]),
             "game": (record.game, plugin.name),
             "version of the rules": (record.version, plugin.version),
+            "number of seats": (len(record.players), ladder.seats),
             "options": (record.options, msgspec.json.decode(ladder.options)),
             "clock": (record.clock, Clock(ladder.clock.move_ms, ladder.clock.bank_ms)),
         }
@@ -88,9 +106,13 @@ class SavedRun:
             if saved != wanted:
                 was, now = (msgspec.json.encode(each).decode() for each in (saved, wanted))
                 raise self._refusal(f"its {what} was {was}, not {now}")
-        for player, version in zip(record.players, record.versions or (), strict=False):
+        seated = zip(record.players, record.versions or (), strict=False)
+        for seat, (player, version) in enumerate(seated):
             if player not in self._versions:
                 raise self._refusal(f"{player} played in it, and is not among these bots")
+            if seat not in self._seats[player]:
+                role = self._plan.layout.roles[seat]
+                raise self._refusal(f"{player} played the {role} in it, which --roles leaves out")
             self._versions[player].add(version)
         self._files[record.pair].append(file)
 

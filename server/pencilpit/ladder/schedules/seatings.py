@@ -68,13 +68,11 @@ class Table:
         layout, seated = self._layout, self.seated
         if layout.roles and any(len(layout.seats_for(c.roles)) < layout.seats for c in seated):
             order = [self._seats[seat].entry for seat in range(layout.seats)]
-            return _lineup(order, _rotations(layout.roles))
+            return rotated(order, layout.roles)
         order = [each.entry for each in seated]
         if self._rng:
             self._rng.shuffle(order)
-        if len(set(order)) == len(order):
-            return Lineup(tuple(order))
-        return _lineup(order, _rotations(("",) * layout.seats))
+        return rotated(order)
 
     def _seat(self, contender: Contender, tried: set[int]) -> bool:
         seats = list(self._layout.seats_for(contender.roles))
@@ -87,6 +85,15 @@ class Table:
                     self._seats[seat] = contender
                     return True
         return False
+
+
+def rotated(order: Sequence[str], roles: tuple[str, ...] = ()) -> Lineup:
+    """The group whose first match is seated so. Given `roles`, each entry keeps its own."""
+    entries = tuple(dict.fromkeys(order))
+    if not roles and len(entries) == len(order):
+        return Lineup(entries)
+    indexes, rotations = list(map(entries.index, order)), _rotations(roles or ("",) * len(order))
+    return Lineup(entries, tuple(tuple(indexes[seat] for seat in each) for each in rotations))
 
 
 def duel_lineup(layout: SeatLayout, first: str, second: str, filler: str | None = None) -> Lineup:
@@ -129,9 +136,3 @@ def _rotations(roles: tuple[str, ...]) -> Seatings:
         tuple(ring[(ring.index(seat) + turn) % len(ring)] for seat, ring in enumerate(rings))
         for turn in range(matches)
     )
-
-
-def _lineup(order: Sequence[str], rotations: Seatings) -> Lineup:
-    entries = tuple(dict.fromkeys(order))
-    indexes = [entries.index(entry) for entry in order]
-    return Lineup(entries, tuple(tuple(indexes[seat] for seat in each) for each in rotations))
