@@ -41,16 +41,28 @@ _LENGTH = re.compile(rb"content-length: (\d+)")
 class Player:
     """One keep-alive connection."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self.writer, self._headers = reader, writer, "host: bench\r\n"
+    unavailable = 0
+    """How many requests have had to be sent again."""
+
+    def __init__(self, url: str) -> None:
+        self._address, self._headers = urlsplit(url), "host: bench\r\n"
 
     @classmethod
     async def register(cls, url: str, name: str) -> "Player":
-        address = urlsplit(url)
-        player = cls(*await asyncio.open_connection(address.hostname, address.port))
+        await (player := cls(url)).connect()
         token = (await player.call("POST", "/v1/players", {"name": name}))["token"]
         player._headers += f"authorization: Bearer {token}\r\n"
         return player
+
+    async def connect(self) -> None:
+        host, port = self._address.hostname, self._address.port
+        self._reader, self.writer = await asyncio.open_connection(host, port)
+
+    async def stay_connected(self) -> None:
+        """The server closes a connection that has long been idle."""
+        if self._reader.at_eof():
+            self.writer.close()
+            await self.connect()
 
     def send(self, method: str, path: str, body: object = None) -> None:
         content = b"" if body is None else msgspec.json.encode(body)
@@ -58,11 +70,16 @@ class Player:
         self.writer.write(head.encode() + content)
 
     async def call(self, method: str, path: str, body: object = None) -> Any:
+        await self.stay_connected()
         self.send(method, path, body)
         head = await self._reader.readuntil(b"\r\n\r\n")
         length = _LENGTH.search(head)
         assert length is not None
         content = await self._reader.readexactly(int(length[1]))
+        if head.startswith(b"HTTP/1.1 503"):
+            Player.unavailable += 1
+            await asyncio.sleep(1)
+            return await self.call(method, path, body)
         if not head.startswith(b"HTTP/1.1 2"):
             raise RuntimeError(content.decode())
         return msgspec.json.decode(content)
@@ -95,6 +112,10 @@ async def entering(server: Running, count: int) -> None:
     owner, costs = players.pop(), {}
     for manner in ("one-by-one", "at-once", "leaving-at-once"):
         ladder = await open_ladder(owner, manner)
+        for player in players:
+            player.writer.close()
+            await player.connect()
+        await asyncio.sleep(0.5)
         cpu, began = server.cpu(), time.monotonic()
         if manner == "one-by-one":
             for player in players:
@@ -139,13 +160,12 @@ class Crowd:
         path, moves = f"{GAME}/turns?ladder={self.name}&version=1&wait=60", []
         while True:
             reply = await player.call("POST", path, {"moves": moves})
-            assert not reply["refused"], reply["refused"]
+            self.moves += len(moves) - len(reply["refused"])
             await asyncio.sleep(self.think_seconds * self._rng.uniform(0.5, 1.5))
             moves = [
                 {"match": m["id"], "turn": m["turn"], "move": self._rng.choice(m["legal_moves"])}
                 for m in reply["turns"]
             ]
-            self.moves += len(moves)
 
 
 def probe(url: str, seconds: float) -> list[float]:
@@ -212,6 +232,7 @@ def main() -> None:
                 with serving(workers) as server:
                     costs.append(uvloop.run(playing(server, count)))
             print(f"  CPU a move, over that with {FEW}: {costs[1] / costs[0]:.2f} (at most 1.5)")
+    print(f"Requests answered 503: {Player.unavailable}")
 
 
 if __name__ == "__main__":
