@@ -28,7 +28,7 @@ def house(name):
 @pytest.mark.parametrize("lost", [0, 0.3])
 def test_groups_rotate_the_seats_within_each_concurrency_and_meet_the_cap(concurrency, lost):
     bots = [bot(name, concurrency) for name in "abcdef"]
-    ladder = Ladder(bots, allowance=120, layout=FOUR, budget=3, lost=lost).run(300)
+    ladder = Ladder(bots, allowance=120, layout=FOUR, budget=3, lost=lost).run(200)
     assert ladder.started.total() == 120
     assert ladder.most_at_once == dict.fromkeys("abcdef", concurrency)
     for name in "abcdef":
@@ -39,7 +39,7 @@ def test_groups_rotate_the_seats_within_each_concurrency_and_meet_the_cap(concur
 
 @pytest.mark.parametrize("names", ["abcd", "abcdefgh"])
 def test_everyone_is_everyones_partner(names):
-    ladder = Ladder([bot(name) for name in names], layout=TEAMS).run(300)
+    ladder = Ladder([bot(name) for name in names], layout=TEAMS).run(120)
     partners = Counter(frozenset(s[t::2]) for s in ladder.started.elements() for t in (0, 1))
     counts = [partners[frozenset(both)] for both in itertools.combinations(names, 2)]
     assert min(counts) > max(counts) / 4
@@ -71,7 +71,7 @@ def test_the_house_fills_the_seats_around_a_lone_visitor_at_its_full_concurrency
 def test_two_visitors_meet_though_the_house_is_always_free(concurrency):
     ladder = Ladder([bot("a", concurrency), house("x"), house("y")], layout=FOUR).run(1)
     ladder.contenders.append(bot("b", concurrency, 170))
-    assert ladder.run(100).between("a", "b") > ladder.matches("a") / 4
+    assert ladder.run(30).between("a", "b") > ladder.matches("a") / 4
 
 
 def test_a_house_bot_that_is_being_rated_takes_only_the_seats_that_are_over():

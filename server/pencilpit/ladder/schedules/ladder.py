@@ -31,8 +31,8 @@ class LadderSchedule:
     def next(self, state: LadderState, active: Mapping[str, Contender], now: int) -> Plan:
         left = allowance(self._ladder.max_matches, state.progress.started)
         plan = self._slots.begin(state, active, left)
-        self._pairer.catch_up()
         if plan.more or awaited_players(self._ladder, state, active.values()):
+            self._pairer.catch_up()
             return plan
         self._slots.serve_owed(cancel_for_the_absent=True)
         plan.held = self._pairer.pair(now / 1000, self.lead)

@@ -79,7 +79,7 @@ class Pairer:
         self._held = self._was_cut_short = False
 
     def catch_up(self) -> None:
-        """To follow each `Slots.begin`."""
+        """Either this or `pair` must follow each `Slots.begin`."""
         self._index(self._slots.changed)
 
     def pair(self, now: float, lead: float = math.inf) -> bool:
@@ -103,8 +103,9 @@ class Pairer:
             if entry in self._due:
                 heappush(queue, (self._rank(entry), self._rng.random(), entry))
         self._was_cut_short = not slots.spend(0)
-        for entry in self._active if len(self._active) <= _FEW else slots.changed:
-            self._reckon_debts(entry)
+        if len(self._active) > 2 or self._debts:
+            for entry in self._active if len(self._active) <= _FEW else slots.changed:
+                self._reckon_debts(entry)
         return self._held
 
     def _index(self, entries: Iterable[str]) -> None:
@@ -187,6 +188,8 @@ class Pairer:
     def _may_meet(self, a: Contender, b: Contender) -> bool:
         if a.filler and b.filler and ((a.settled and b.settled) or self._fillers_are_meeting()):
             return False
+        if len(self._active) == 2:
+            return True  # Neither has a choice.
         return self._worth_a_slot(a, b) and not any(
             self._has_had_its_due(c, share)
             for c, other in ((a, b), (b, a))

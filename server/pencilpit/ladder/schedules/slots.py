@@ -10,7 +10,7 @@ from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit.ladder.fixture import FixtureMaker
 from pencilpit.ladder.groups import Group, Result
 from pencilpit.ladder.schedules.contender import Contender
-from pencilpit.ladder.schedules.schedule import LadderState, Plan
+from pencilpit.ladder.schedules.schedule import Changes, LadderState, Plan
 from pencilpit.ladder.schedules.seatings import Lineup
 
 T = TypeVar("T")
@@ -29,8 +29,8 @@ class Load:
     owed: int = 0
     opponents: dict[str, int] = field(default_factory=dict)
     """How many of those matches are with each."""
-    owing: dict[int, None] = field(default_factory=dict)
-    """The groups of the owed ones."""
+    owing: dict[int, int] = field(default_factory=dict)
+    """How many of the owed ones are in each group."""
     started_now: int = 0
     """By the latest plan."""
 
@@ -70,10 +70,13 @@ class Slots:
         self._state, self._allowance, self._budget = state, allowance, state.budget
         self.changed, self._opened = {}, {}
         changes = state.changes
-        entries = changes.entries if changes else (*self.active, *active)
-        groups = changes.groups if changes else (*self._groups, *state.groups)
-        self._stale_entries.update(dict.fromkeys(entries))
-        self._stale_groups.update(dict.fromkeys(groups))
+        if changes is None:
+            known = self._groups
+            differing = [n for n, group in state.groups.items() if known.get(n) is not group]
+            gone = sorted(known.keys() - state.groups.keys())
+            changes = Changes((*self.active, *active), differing + gone)
+        self._stale_entries.update(dict.fromkeys(changes.entries))
+        self._stale_groups.update(dict.fromkeys(changes.groups))
         most = state.budget * _CHANGES_A_FIXTURE
         for entry in _take(self._stale_entries, most):
             self._put(entry, active.get(entry))
@@ -81,7 +84,7 @@ class Slots:
             self._track(number, state.groups.get(number))
         for entry in self.changed:
             load = self.loads[entry]
-            self._may_be_served.update(load.owing)
+            self._may_be_served.update(dict.fromkeys(load.owing))
             if entry not in self.active and not load.total:
                 del self.loads[entry]
         plan.more = bool(self._stale_entries or self._stale_groups)
@@ -175,38 +178,42 @@ class Slots:
             self.active[entry] = contender
 
     def _track(self, number: int, group: Group | None) -> None:
-        old = self._groups.pop(number, None)
-        if group is not None:
+        if (old := self._groups.get(number)) is group:
+            return
+        if group is None:
+            del self._groups[number]
+        else:
             self._groups[number] = group
-        if old is not group and old != group:
-            for each, sign in ((old, -1), (group, 1)):
-                if each is not None:
-                    self._count(each, sign)
+        if old and group and (old.entries, old.seatings) == (group.entries, group.seatings):
+            for index, (before, after) in enumerate(zip(old.slots, group.slots, strict=True)):
+                if type(before) is not type(after):
+                    self._count(old, index, -1)
+                    self._count(group, index, 1)
+            return
+        for each, sign in ((old, -1), (group, 1)):
+            for index in range(len(each.slots)) if each else ():
+                assert each is not None
+                self._count(each, index, sign)
 
-    def _count(self, group: Group, sign: int) -> None:
-        for index, slot in enumerate(group.slots):
-            if type(slot) is Result:
-                continue
-            seating = group.seating(index)
-            seated = dict.fromkeys(seating)
-            if len(seating) > 2 and sum(not e.startswith(HOUSE_PREFIX) for e in seated) == 1:
-                opponents = (*seated, ONLY_HOUSE)
+    def _count(self, group: Group, index: int, sign: int) -> None:
+        if type(slot := group.slots[index]) is Result:
+            return
+        seated = opponents = group.seating(index)
+        if len(seated) > 2:
+            seated = opponents = tuple(dict.fromkeys(seated))
+            if sum(not entry.startswith(HOUSE_PREFIX) for entry in seated) == 1:
+                opponents += (ONLY_HOUSE,)
+        self._owed += sign * (slot is None)
+        for entry in seated:
+            load = self._load(entry)
+            if slot is None:
+                load.owed += sign
+                _add(load.owing, group.number, sign)
             else:
-                opponents = (*seated,)
-            self._owed += sign * (slot is None)
-            for entry in seated:
-                load = self._load(entry)
-                if slot is not None:
-                    load.running += sign
-                else:
-                    load.owed += sign
-                    if sign > 0:
-                        load.owing[group.number] = None
-                    else:
-                        load.owing.pop(group.number, None)
-                for opponent in opponents:
-                    if opponent != entry and (count := load.opponents.pop(opponent, 0) + sign):
-                        load.opponents[opponent] = count
+                load.running += sign
+            for opponent in opponents:
+                if opponent != entry:
+                    _add(load.opponents, opponent, sign)
 
     def _load(self, entry: str) -> Load:
         self.changed[entry] = None
@@ -219,6 +226,11 @@ def owe_nothing(plan: Plan, state: LadderState) -> None:
     for group in {**state.groups, **plan.increments.groups}.values():
         if group is not None and None in group.slots:
             plan.increments.cancel_owed(group)
+
+
+def _add(counts: dict[T, int], key: T, change: int) -> None:
+    if count := counts.pop(key, 0) + change:
+        counts[key] = count
 
 
 def _take(queue: dict[T, None], most: float) -> list[T]:
