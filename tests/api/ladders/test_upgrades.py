@@ -55,6 +55,8 @@ def test_main_starts_afresh_with_its_entries_and_the_old_standings_stay_readable
     main, kept = Ladder(ada, "main"), Ladder(ada, "main-v1")
     assert figures(kept.standings()) == figures(site.before)
     assert kept.get()["status"] == "finished"
+    (entry,) = kept.get("/entries")["items"]
+    assert (entry["started"], entry["running"], entry["ended"]) == (4, 0, 4)
     rows = eventually(lambda: len(rows := main.get("/standings")["items"]) == 3 and rows)
     assert {(row["player"], row["version"], row["matches"]) for row in rows} == {
         (ada.name, "1", 0),

@@ -74,7 +74,7 @@ class RulesUpgrade:
                 if is_house(player) and player not in plugin.bots:
                     raise Refusal("invalid_setup", f"{player} no longer plays")
         except (Refusal, ValidationError) as error:
-            await self._close(ladder, str(error))
+            await self._close(ladder, f"the game now refuses its setup: {error}")
             return False
         return True
 
@@ -93,7 +93,7 @@ class RulesUpgrade:
             name = await self._free_name(f"{MAIN}-v{old_version}")
             archive = replace(main, name=name, created_at=datetime.now(UTC))
             logger.info("The standings of %s's last version are at %s", store.plugin.name, name)
-        return await writing.restarting_main(store, progress, entries, carried, archive)
+        return await writing.restarting_main(store, progress, entries, counts, carried, archive)
 
     async def _free_name(self, wanted: str) -> str:
         names = (f"{wanted}-{number}" for number in count(2))

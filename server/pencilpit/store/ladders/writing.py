@@ -7,7 +7,7 @@ from msgspec import json, msgpack
 from msgspec.structs import astuple
 
 from pencilpit.game.plugin import HOUSE_PREFIX
-from pencilpit.ladder.model import DUEL_PREFIX, MAIN, Entry, Ladder, Progress
+from pencilpit.ladder.model import DUEL_PREFIX, MAIN, Counts, Entry, Ladder, Progress
 from pencilpit.ladder.openings import Book
 from pencilpit.ladder.schedules.schedule import Plan
 from pencilpit.store.commit import Check, Commit, Write, blob, field_is, room
@@ -136,6 +136,7 @@ async def restarting_main(
     store: GameStore,
     progress: Progress,
     before: Iterable[Entry],
+    counts: Mapping[str, Counts],
     carried: Sequence[Entry],
     archive: Ladder | None,
 ) -> Commit:
@@ -148,7 +149,6 @@ async def restarting_main(
         kept = game.ladder(archive.name)
         writes += [
             ("COPY", keys.entries, kept.entries),
-            ("COPY", keys.counts, kept.counts),
             ("COPY", keys.tallies, kept.tallies),
             ("COPY", keys.lineups, kept.lineups),
             ("COPY", keys.progress, kept.progress),
@@ -156,6 +156,8 @@ async def restarting_main(
             ("HSET", kept.progress, "closed", "1", "started", str(progress.ended)),
             ("HSET", kept.progress, "ended", str(progress.ended)),
         ]
+        for key, each in counts.items():
+            writes.append(("SUM", kept.counts, key, tuple(each._replace(started=each.ended))))
     for entry in before:
         if archive is not None:
             writes.append(("COPY", keys.versions(entry.player), kept.versions(entry.player)))
