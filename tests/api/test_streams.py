@@ -5,6 +5,8 @@ import socket
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
+import pytest
+
 from pencilpit.api.http.middleware import RequestMiddleware
 from pencilpit.api.http.serving import serve_http
 from pencilpit.api.operation.declaration import Call, Operations, Text
@@ -46,10 +48,12 @@ async def endless_stream():
         await serving
 
 
-def test_a_stream_stops_when_its_client_has_gone():
+@pytest.mark.parametrize("size", [0, 70_000], ids=["no body", "a body that pauses reading"])
+def test_a_stream_stops_when_its_client_has_gone(size):
     async def leave():
         async with endless_stream() as (reader, writer, _, ended):
-            writer.write(b"GET / HTTP/1.1\r\nhost: test\r\n\r\n")
+            writer.write(b"GET / HTTP/1.1\r\nhost: test\r\ncontent-length: %d\r\n\r\n" % size)
+            writer.write(b" " * size)
             await reader.readuntil(b"line\n")
             assert not ended.is_set()
             writer.close()

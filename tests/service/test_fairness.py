@@ -67,7 +67,7 @@ async def test_the_greedy_wait_for_a_bystander_and_are_all_served_in_order(room,
     assert held(room.ask("bob", 1, writes)) == 0
     for ticket in greedy:
         if ticket.admitted is not None:
-            assert await asyncio.wait_for(ticket.wait(asyncio.Event().wait), 30)
+            assert await asyncio.wait_for(ticket.wait(asyncio.Future), 30)
         ticket.give_back(0)
 
 
@@ -111,7 +111,9 @@ async def test_one_costly_read_after_another_is_spaced_out(room):
 @on_a_loop
 async def test_a_queued_read_is_dropped_when_its_client_leaves(room):
     room.visit("bob")
-    assert not await room.ask("ada", 100)[-1].wait(lambda: asyncio.sleep(0))
+    closed = asyncio.Future()
+    asyncio.get_running_loop().call_soon(closed.set_result, None)
+    assert not await room.ask("ada", 100)[-1].wait(lambda: closed)
 
 
 @on_a_loop

@@ -7,10 +7,11 @@ writes queue apart, so that its polling does not hold up its own moves.
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable
 from heapq import nsmallest
 from time import monotonic, thread_time
 from typing import Literal, TypeAlias
+
+from pencilpit.service.long_poll import Gone
 
 Kind: TypeAlias = Literal["player", "house", "address"]
 
@@ -123,7 +124,7 @@ class Ticket:
             if not writes:
                 self._begin_read()
 
-    async def wait(self, gone: Callable[[], Awaitable[None]]) -> bool:
+    async def wait(self, gone: Gone) -> bool:
         """False if the client left first. A write is made all the same, as it would be unqueued."""
         admitted = self.admitted
         assert admitted is not None
@@ -134,12 +135,12 @@ class Ticket:
             if not admitted.done():
                 admitted.set_result(False)
 
-        leaving = asyncio.ensure_future(gone())
+        leaving = gone()
         leaving.add_done_callback(give_up)
         try:
             return await admitted
         finally:
-            leaving.cancel()
+            leaving.remove_done_callback(give_up)
             self._begin_read()
 
     def step_aside(self) -> None:

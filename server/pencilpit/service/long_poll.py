@@ -1,15 +1,18 @@
 """How long a request may wait for news."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from math import ceil
-from typing import Self
+from typing import Self, TypeAlias
 
 from pencilpit.match.refusal import Refusal
 from pencilpit.store.wakeups import Watch
 
-_SETTLE_SECONDS = 0.05
-"""Most waits are over sooner, and are spared the task that watches for the client leaving."""
+Gone: TypeAlias = Callable[[], asyncio.Future[None]]
+"""Gives a future that is done when the client has left. It is shared, so never cancel it."""
+
+_LEEWAY_SECONDS = 0.05
+"""For a request whose time is up to be answered, and free its place."""
 
 
 class LongPolls:
@@ -24,10 +27,10 @@ class LongPolls:
         self,
         who: str,
         seconds: float,
-        gone: Callable[[], Awaitable[None]],
+        gone: Gone,
         on_wait: Callable[[], None],
     ) -> "LongPoll":
-        """`gone` returns when the client has left. `on_wait` is called as the first wait begins."""
+        """`on_wait` is called as the first wait begins."""
         if self._closed or seconds <= 0:
             return NO_WAIT
         taken = self.places.get(who, ())
@@ -37,7 +40,7 @@ class LongPolls:
                 "limit_reached",
                 f"You have {len(taken)} waiting requests, the most allowed (max_waiting); one "
                 "request to the game's turns route can wait for all of your matches",
-                retry_after=ceil(max(0, soonest) + _SETTLE_SECONDS),
+                retry_after=ceil(max(0, soonest) + _LEEWAY_SECONDS),
             )
         return LongPoll(self, who, seconds, gone, on_wait)
 
@@ -69,7 +72,7 @@ class LongPoll:
         room: LongPolls,
         who: str,
         seconds: float,
-        gone: Callable[[], Awaitable[None]],
+        gone: Gone,
         on_wait: Callable[[], None],
     ) -> None:
         self.deadline = asyncio.get_running_loop().time() + seconds
@@ -94,7 +97,7 @@ class LongPoll:
         if self._timer is not None:
             self._timer.cancel()
         if self._leaving is not None:
-            self._leaving.cancel()
+            self._leaving.remove_done_callback(self.end)
 
     @property
     def waited(self) -> bool:
@@ -106,9 +109,9 @@ class LongPoll:
             return False
         if self._timer is None:
             self._on_wait()
-            loop = asyncio.get_running_loop()
-            seconds = min(_SETTLE_SECONDS, self.deadline - loop.time())
-            self._timer = loop.call_later(seconds, self._settle)
+            self._timer = asyncio.get_running_loop().call_at(self.deadline, self.end)
+            self._leaving = self._gone()
+            self._leaving.add_done_callback(self.end)
         self._watch = watch
         await watch.sleep()
         return not self._over
@@ -117,11 +120,6 @@ class LongPoll:
         self._over = True
         if self._watch is not None:
             self._watch.wake()
-
-    def _settle(self) -> None:
-        self._timer = asyncio.get_running_loop().call_at(self.deadline, self.end)
-        self._leaving = asyncio.ensure_future(self._gone())
-        self._leaving.add_done_callback(self.end)
 
 
 class _NoWait(LongPoll):

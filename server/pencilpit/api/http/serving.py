@@ -11,6 +11,7 @@ from litestar.types import ASGIApp
 
 from pencilpit.api.http.corked import Corked
 from pencilpit.api.http.header_limit import BoundedHeaders
+from pencilpit.api.http.leaving import NoticingLeavers
 from pencilpit.api.http.upgrades import DecliningUpgrades
 
 _BACKLOG = 4096
@@ -25,7 +26,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-class _Protocol(BoundedHeaders, DecliningUpgrades):
+class _Protocol(BoundedHeaders, DecliningUpgrades, NoticingLeavers):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(cast(asyncio.Transport, Corked(transport)))
 

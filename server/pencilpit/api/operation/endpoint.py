@@ -4,18 +4,18 @@ An endpoint is a plain ASGI app under Litestar's router: its request and respons
 cost more than a move does.
 """
 
-import asyncio
 import logging
 import re
 from collections.abc import Callable, Mapping
 from contextlib import aclosing
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import msgspec
 from litestar.types import Receive, Scope, Send
 
 from pencilpit.api.http import addresses
+from pencilpit.api.http.leaving import gone_of
 from pencilpit.api.operation import parsing, problems
 from pencilpit.api.operation.declaration import Call, Operation, Text
 from pencilpit.game.plugin import HOUSE_PREFIX
@@ -59,7 +59,7 @@ class Endpoint:
         if isinstance(reply.content, bytes):
             return await _send(send, self._operation.status, headers, reply.content)
         await send({"type": "http.response.start", "status": 200, "headers": headers})
-        return await self._stream(scope, receive, send, reply.content)
+        return await self._stream(scope, send, reply.content)
 
     async def _answer(self, scope: Scope, receive: Receive) -> Text:
         service, operation = self._service, self._operation
@@ -84,7 +84,7 @@ class Endpoint:
             arguments["body"] = parsing.read(self._body_reader, value)
         key = _idempotency_key(headers) if operation.takes_idempotency_key else None
 
-        address, gone = addresses.origin(this.address), partial(_until_gone, receive)
+        address, gone = addresses.origin(this.address), gone_of(scope)
         who, kind = _client(caller, address)
         ticket, size = service.fairness.ticket(who, kind, self._writes(arguments)), 0
         try:
@@ -109,20 +109,18 @@ class Endpoint:
             return count(arguments["body"])
         return self._operation.method != "GET"
 
-    async def _stream(self, scope: Any, receive: Receive, send: Send, chunks: Any) -> None:
+    async def _stream(self, scope: Any, send: Send, chunks: Any) -> None:
         """Each chunk takes its turn as a request does."""
         this = request_context.current.get()
         who, kind = _client(this.player, addresses.origin(this.address))
         # Sending to a client that has gone raises nothing.
-        gone = asyncio.ensure_future(_until_gone(receive))
+        gone = gone_of(scope)
         try:
             async with aclosing(chunks):
-                while scope["method"] != "HEAD" and not gone.done():
+                while scope["method"] != "HEAD" and not gone().done():
                     ticket, chunk = self._service.fairness.ticket(who, kind, 0), None
                     try:
-                        if ticket.admitted is None or await ticket.wait(
-                            lambda: asyncio.shield(gone)
-                        ):
+                        if ticket.admitted is None or await ticket.wait(gone):
                             chunk = await anext(chunks, None)
                     finally:
                         ticket.give_back(len(chunk or b""))
@@ -133,8 +131,6 @@ class Endpoint:
             # With no last chunk, the client knows that what it has is not all.
             logger.warning("A stream was cut short: %s", error)
             return
-        finally:
-            gone.cancel()
         await send({"type": "http.response.body", "body": b"", "more_body": False})
 
 
@@ -189,11 +185,6 @@ async def _receive_body(receive: Receive, headers: Mapping[bytes, bytes], most: 
         if not message.get("more_body") and size <= most:
             return b"".join(chunks)
     raise Refusal("too_large", f"The body is over the limit of {most} bytes (max_body_bytes)")
-
-
-async def _until_gone(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
 
 
 async def _refuse(send: Send, refusal: Refusal) -> None:
