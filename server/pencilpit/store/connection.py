@@ -24,6 +24,7 @@ from redis.exceptions import (
 from pencilpit.store import guard
 from pencilpit.store.causes import cause_of, is_lack_of_rights
 from pencilpit.store.errors import Unavailable
+from pencilpit.store.pool import KeepingClient
 from pencilpit.store.scripts import Script
 
 logger = logging.getLogger(__name__)
@@ -101,7 +102,7 @@ class Connection:
         await self._client.aclose()
 
     def _open(self) -> Redis | RedisCluster:
-        return plain_client(self.url)
+        return KeepingClient.from_url(self.url, **client_options())
 
     async def _evaluate(self, script: Script, keys: Sequence[str], *arguments: Argument) -> Any:
         try:
