@@ -149,5 +149,7 @@ class Match(Struct, frozen=True, gc=False):
             return None
         if payoffs[seat] < max(payoffs) or (len(payoffs) == 1 and self.forfeits):
             return "loss"
+        if (level := payoffs.count(payoffs[seat])) == 1:
+            return "win"
         level_on_own_side = [payoffs[each] for each in self.side_of(seat)].count(payoffs[seat])
-        return "win" if payoffs.count(payoffs[seat]) == level_on_own_side else "draw"
+        return "win" if level == level_on_own_side else "draw"

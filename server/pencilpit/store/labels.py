@@ -16,10 +16,11 @@ skips through the values of each field that it leaves open, so versions, which a
 A house bot with several seats is listed once, by the first of them.
 """
 
+from functools import lru_cache
 from typing import TypeAlias
 
 from pencilpit.match.filters import MatchFilter
-from pencilpit.match.model import Match
+from pencilpit.match.model import Match, Outcome
 from pencilpit.store.keys import GameKeys
 
 Pattern: TypeAlias = tuple[str | None, ...]
@@ -28,33 +29,55 @@ Pattern: TypeAlias = tuple[str | None, ...]
 
 def listings(keys: GameKeys, match: Match) -> list[tuple[str, str]]:
     """Each list and index that holds this match, with its line there. Everyone's list is first."""
-    setup, pairing, ended = match.setup, match.setup.pairing, match.ending is not None
-    match_id, status, ladder = setup.id, match.status[0], pairing.ladder if pairing else ""
-    versions = pairing.versions if pairing else ("",) * len(match.players)
-    label = f"{match_id}|{status}|{ladder}"
-    everyones = (keys.ended_ladder if pairing else keys.ended_casual) if ended else keys.live
-    found = [(everyones, label), (keys.index, f"{status}|{ladder}||{match_id}")]
-    if match.status == "waiting" and setup.creator:
-        found.append((keys.inviting(setup.creator), label))
-    if ended and pairing:
-        found += [
-            (keys.index, f"{status}|{ladder}|{v}|{match_id}") for v in dict.fromkeys(versions)
-        ]
-    seated = list(zip(match.players, versions, strict=True))
+    setup, players = match.setup, match.players
+    pairing, match_id = setup.pairing, setup.id
+    blanks = _blank_listings(
+        keys,
+        match.status[0],
+        pairing.ladder if pairing else "",
+        players,
+        pairing.versions if pairing else ("",) * len(players),
+        match.joined,
+        setup.creator if match.status == "waiting" else None,
+        tuple(map(match.outcome, range(len(players)))) if match.ending else (),
+    )
+    return [(key, f"{before}{match_id}{after}") for key, before, after in blanks]
+
+
+@lru_cache(maxsize=1024)
+def _blank_listings(
+    keys: GameKeys,
+    status: str,
+    ladder: str,
+    players: tuple[str | None, ...],
+    versions: tuple[str, ...],
+    joined: tuple[bool, ...],
+    inviter: str | None,
+    outcomes: tuple[Outcome | None, ...],
+) -> list[tuple[str, str, str]]:
+    """Each key, with the text before and after the id. Players who meet often share these."""
+    label, ended = f"|{status}|{ladder}", bool(outcomes)
+    everyones = (keys.ended_ladder if ladder else keys.ended_casual) if ended else keys.live
+    found = [(everyones, "", label), (keys.index, f"{status}|{ladder}||", "")]
+    if inviter:
+        found.append((keys.inviting(inviter), "", label))
+    if ended and ladder:
+        found += [(keys.index, f"{status}|{ladder}|{v}|", "") for v in dict.fromkeys(versions)]
+    seated = list(zip(players, versions, strict=True))
     for seat, (player, version) in enumerate(seated):
-        if player is None or match.players.index(player) < seat:
+        if player is None or players.index(player) < seat:
             continue
         others = [(name, its) for name, its in dict.fromkeys(seated) if name and name != player]
         opponents, theirs = zip(*others, strict=True) if others else ((), ())
         if ended:
-            key, outcome = keys.ended_of(player), (match.outcome(seat) or "")[:1]
+            key, outcome = keys.ended_of(player), (outcomes[seat] or "")[:1]
             index, own = keys.index_of(player), f"{outcome or 'a'}|{ladder}"
             for name, its in others or [("", "")]:
-                found.append((index, f"{own}|{name}|{version}|{its}|{match_id}"))
+                found.append((index, f"{own}|{name}|{version}|{its}|", ""))
         else:
-            key, outcome = keys.live_of(player) if match.joined[seat] else keys.invited(player), ""
-        rivals = f"{','.join(opponents)}|{','.join(theirs) if pairing else ''}"
-        found.append((key, f"{label}|{outcome}|{version}|{rivals}"))
+            key, outcome = keys.live_of(player) if joined[seat] else keys.invited(player), ""
+        rivals = f"{','.join(opponents)}|{','.join(theirs) if ladder else ''}"
+        found.append((key, "", f"{label}|{outcome}|{version}|{rivals}"))
     return found
 
 
