@@ -1,8 +1,9 @@
-"""The matches that this process saw last. Any may be stale, so each use confirms the revision."""
+"""What this process saw last. Any of it may be stale, so each use confirms the revision."""
 
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from pencilpit.ladder.groups import Group
 from pencilpit.match.model import Match
 
 _MOST_UNFINISHED = 50_000
@@ -14,6 +15,7 @@ class Cache:
     def __init__(self) -> None:
         self._unfinished: OrderedDict[str, Match] = OrderedDict()
         self._ended: OrderedDict[str, Match] = OrderedDict()
+        self._groups: dict[tuple[str, int], Group] = {}
 
     def get(self, match_id: str) -> Match | None:
         return self._unfinished.get(match_id) or self._ended.get(match_id)
@@ -32,12 +34,25 @@ class Cache:
         if len(shelf) > most:
             shelf.popitem(last=False)
 
+    def group(self, ladder: str, number: int) -> Group | None:
+        return self._groups.get((ladder, number))
+
+    def put_groups(self, written: Mapping[tuple[str, int], Group | None]) -> None:
+        if len(self._groups) > _MOST_UNFINISHED:
+            self._groups.clear()
+        for which, group in written.items():
+            if group is None:
+                self._groups.pop(which, None)
+            else:
+                self._groups[which] = group
+
     def forget_ended(self) -> None:
         """They are large, and seldom wanted for more than a moment."""
         self._ended.clear()
 
     def forget(self, match_ids: Iterable[str] | None) -> None:
-        """Forget these, or with None all."""
+        """Forget these, or with None all. Groups all go, since nothing says which have changed."""
+        self._groups.clear()
         for shelf in (self._unfinished, self._ended):
             if match_ids is None:
                 shelf.clear()

@@ -1,10 +1,12 @@
 """A commit: checks, and writes that are made only if all of them hold. See lua/commit.lua."""
 
+import struct
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, cast
 
 from msgspec import Raw, Struct
 
+from pencilpit.ladder.groups import Group
 from pencilpit.match.model import Match
 
 Check: TypeAlias = tuple[str | int, ...]
@@ -15,6 +17,8 @@ Limit: TypeAlias = Literal[
 Conflict: TypeAlias = Limit | Literal["stale"]
 """Why a commit was not made: a limit was met, or what it was decided on has changed."""
 
+_str_32 = struct.Struct(">BI").pack
+
 
 class Commit(Struct):
     checks: list[Check] = []
@@ -23,6 +27,8 @@ class Commit(Struct):
     """The topics to wake once it is made."""
     matches: list[Match] = []
     """The matches that it writes."""
+    groups: dict[tuple[str, int], Group | None] = {}
+    """By ladder and number, the groups that it writes, or with None removes."""
 
     def absorb(self, other: "Commit") -> None:
         """Stand or fall together with another."""
@@ -30,11 +36,12 @@ class Commit(Struct):
         self.writes += other.writes
         self.wakes += other.wakes
         self.matches += other.matches
+        self.groups |= other.groups
 
 
 def blob(data: bytes) -> Raw:
     """Bytes for a write. Redis's Lua reads no MessagePack `bin`, so they travel as a `str 32`."""
-    return Raw(b"\xdb%b%b" % (len(data).to_bytes(4), data))
+    return Raw(_str_32(0xDB, len(data)) + data)
 
 
 def field_is(key: str, field: str, value: str) -> Check:

@@ -145,7 +145,10 @@ class GameStore:
         failed: list[Conflict | None] = []
         for commit, verdict in zip(commits, reply[0], strict=True):
             failed.append(conflict_of(commit.checks[verdict - 1]) if verdict else None)
-            for match in () if verdict else commit.matches:
+            if verdict:
+                continue
+            self.cache.put_groups(commit.groups)
+            for match in commit.matches:
                 self.cache.put(match)
                 if match.deadline is not None and match.deadline < self.expected_deadline:
                     topics.add(SOONER_DEADLINE)

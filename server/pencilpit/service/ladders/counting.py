@@ -21,12 +21,16 @@ Groups: TypeAlias = Mapping[tuple[str, int], Group]
 
 
 async def groups_ended_by(store: GameStore, changes: Iterable[tuple[Match, Match]]) -> Groups:
-    ended = {
-        (pairing.ladder, pairing.group)
-        for _, after in changes
-        if after.ending and (pairing := after.setup.pairing)
-    }
-    return await reading.groups(store, list(ended)) if ended else {}
+    """A cached group will do if it has the match running, as the commit confirms its revision."""
+    known, missing = {}, set()
+    for _, after in changes:
+        if after.ending and (pairing := after.setup.pairing):
+            which = pairing.ladder, pairing.group
+            if (group := store.cache.group(*which)) and after.setup.id in group.slots:
+                known[which] = group
+            else:
+                missing.add(which)
+    return known | await reading.groups(store, list(missing)) if missing else known
 
 
 def counted_commit(

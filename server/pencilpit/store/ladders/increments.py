@@ -31,6 +31,7 @@ def adding(store: GameStore, ladder: str, increments: Increments) -> Commit:
     for number, revision in increments.read.items():
         commit.checks.append(("revision", keys.groups, f"{number}", f"{revision} "))
     for number, group in increments.groups.items():
+        commit.groups[ladder, number] = group
         if group is None:
             writes.append(("HDEL", keys.groups, f"{number}"))
         else:
