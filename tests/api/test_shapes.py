@@ -3,6 +3,7 @@
 from pencilpit.cli.operating.admin_store import AdminStore
 from pencilpit_client import Client
 from tests.api.play import WAIT, ok, refused, send, url_of
+from tests.servers import eventually, unique
 
 AUCTION, HILO, TUG = (f"/v1/games/{name}" for name in ("auction", "hilo", "tug"))
 
@@ -72,6 +73,30 @@ def test_each_of_a_house_bots_seats_sees_only_its_own_view(start_server, outside
     assert seen == [(0, None), (1, None)]
     reply = ok(house.get(f"{HILO}/turns", params={"cursor": cursor}))
     assert (reply["turns"], [each["step"] for each in reply["news"]]) == ([], [2])
+
+
+def test_a_ladders_match_of_four_outlives_the_seats_that_never_come(server):
+    """One of them keeps asking, and so runs out of time. No bot has to be quick for this."""
+    there, *absent = players = [server.player() for _ in range(4)]
+    name, clock = unique("absent"), {"move_ms": 1500, "bank_ms": 0}
+    terms = {"players": [each.name for each in players], "max_matches": 4, "clock": clock}
+    ok(there.post(f"{AUCTION}/ladders", json={"name": name, **terms}), 201)
+    for each in players:
+        ok(each.put(f"{AUCTION}/ladders/{name}/entry", json={"concurrency": 4}))
+    for each in (*absent, there):
+        ok(each.get(f"{AUCTION}/turns"))
+
+    def is_finished():
+        ok(there.get(f"{AUCTION}/turns", params={"wait": 1}))
+        return ok(there.get(f"{AUCTION}/ladders/{name}"))["status"] == "finished"
+
+    eventually(is_finished)
+    matches = ok(there.get(f"{AUCTION}/matches", params={"ladder": name}))["items"]
+    assert [each["status"] for each in matches] == ["finished"] * 4
+    for match in matches:
+        reasons = {each["seat"]: each["reason"] for each in match["result"]["forfeits"]}
+        assert (reasons.pop(match["seat"]), [*reasons.values()]) == ("timeout", ["no_show"] * 3)
+        ok(there.get(url_of(match), params={"reveal": True}))
 
 
 def test_any_other_player_takes_one_seat(ada, bob):

@@ -35,7 +35,9 @@ def endings(server, player):
 
 
 def test_the_runner(start_server, tmp_path):
-    env = install_plugins(tmp_path / "plugins", nim=OUTSIDE / "nim.py", solo=SOLO)
+    env = install_plugins(
+        tmp_path / "plugins", nim=OUTSIDE / "nim.py", tug=OUTSIDE / "tug.py", solo=SOLO
+    )
     server = start_server(env=env, house=True)
     report = run(
         "node", "--test", "--test-reporter=tap", "dist/test/runner.test.js", url=server.url

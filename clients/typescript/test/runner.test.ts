@@ -1,4 +1,4 @@
-/** Needs a server with the games nim and solo at PENCILPIT_URL. `make test-typescript` sees to that. */
+/** Needs a server with the games nim, solo and tug at PENCILPIT_URL, as `make test-typescript` has. */
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -91,6 +91,17 @@ test("a seat that plays alone wins by finishing, and loses by a forfeit", async 
   const play = ({ id }: Turn) => (id === bad ? undefined : ONE);
   const { wins, losses } = await client.run("solo", play, { matches: 3, onFault() {} });
   assert.deepEqual([wins, losses], [2, 1]);
+});
+
+test("a win is no draw for being shared with a partner", async () => {
+  const { client, name, start } = await player();
+  await start(12, { players: [name, "house-random", "house-steady", "house-random"] }, "tug");
+  let won = 0;
+  const onEnd = ({ result }: Match) => void (won += Number(result?.payoffs?.[0] === 1));
+  const play = () => ({ type: "pull", strength: 3 });
+  const { wins } = await client.run("tug", play, { matches: 12, onEnd });
+  assert.ok(won > 0);
+  assert.equal(wins, won);
 });
 
 const notes: [unknown, string | undefined][] = [
