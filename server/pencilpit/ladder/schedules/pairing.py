@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit.ladder.ratings.tally import ELO
 from pencilpit.ladder.schedules.contender import Contender
-from pencilpit.ladder.schedules.seatings import Table
+from pencilpit.ladder.schedules.seatings import Lineup, Table
 from pencilpit.ladder.schedules.slots import ONLY_HOUSE, Slots
 from pencilpit.match.layout import SeatLayout
 
@@ -24,6 +24,7 @@ _FEW = 24
 """Up to this many free entries are all weighed, in every plan. More are sampled."""
 _SAMPLED = 4
 _MOST_LOOKED_AT = 128
+_TWO_ALIKE = SeatLayout(2)
 
 
 class _Debt(NamedTuple):
@@ -139,7 +140,16 @@ class Pairer:
             del self._due[one.entry]
         else:
             self._slots.book(lineup := table.lineup())
+            if len(self._active) == 2 and self._layout == _TWO_ALIKE:
+                self._fill_for_two(*table.seated)
             self._index(lineup.entries)
+
+    def _fill_for_two(self, a: Contender, b: Contender) -> None:
+        """Two who are alone have nothing to weigh, and may have a thousand slots to fill."""
+        slots, orders = self._slots, (Lineup((a.entry, b.entry)), Lineup((b.entry, a.entry)))
+        if not (a.filler and b.filler):
+            while slots.has_room(a) and slots.has_room(b) and slots.may_book():
+                slots.book(orders[self._rng.random() < 0.5])
 
     def _table_for(self, one: Contender) -> Table | None:
         table = Table(self._layout, self._rng)

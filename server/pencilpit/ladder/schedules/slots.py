@@ -109,7 +109,12 @@ class Slots:
         """Room for a whole group, or for part of one where whole ones would leave slots idle."""
         load, concurrency = self.loads[contender.entry], contender.concurrency
         needed = 1 if concurrency % self._group_size else self._group_size
-        return concurrency - load.total >= needed and self._may_start(contender, load.owed)
+        player = contender.player
+        return (
+            concurrency - load.total >= needed
+            and contender.allowance > load.started_now + load.owed
+            and self._state.room.get(player, math.inf) > self._opened.get(player, 0)
+        )
 
     def may_book(self) -> bool:
         return self._allowance > self._owed and self.spend(0)
@@ -138,19 +143,24 @@ class Slots:
     def _start(self, group: Group, owed: list[int], most: float) -> None:
         plan, active, loads, opened = self._plan, self.active, self.loads, self._opened
         slots: list[int] = []
-        added: dict[str, int] = {}
+        # How many each may start. A group's entries are of different players.
+        free = {
+            entry: min(
+                (c := active[entry]).concurrency - loads[entry].running,
+                c.allowance - loads[entry].started_now,
+                self._state.room.get(c.player, math.inf) - opened.get(c.player, 0),
+            )
+            for entry in group.entries
+        }
         for slot in owed:
-            seated = [active[entry] for entry in dict.fromkeys(group.seating(slot))]
-            if len(slots) < most and all(
-                loads[each.entry].running + added.get(each.entry, 0) < each.concurrency
-                and self._may_start(each, 0)
-                for each in seated
-            ):
+            seated = set(group.seating(slot))
+            if len(slots) < most and min(map(free.__getitem__, seated)) > 0:
                 slots.append(slot)
-                for each in seated:
-                    added[each.entry] = added.get(each.entry, 0) + 1
-                    opened[each.player] = opened.get(each.player, 0) + 1
-                    loads[each.entry].started_now += 1
+                for entry in seated:
+                    player = active[entry].player
+                    free[entry] -= 1
+                    opened[player] = opened.get(player, 0) + 1
+                    loads[entry].started_now += 1
         if slots:
             for slot, fixture in zip(slots, self._maker.fixtures(group, slots), strict=True):
                 plan.increments.start(group, slot, fixture.id)
@@ -160,11 +170,6 @@ class Slots:
         if group.number in plan.increments.groups:
             self._follow_plan(group.number)
             self._stale_entries.update(dict.fromkeys(group.entries))
-
-    def _may_start(self, contender: Contender, reserved: int) -> bool:
-        player = contender.player
-        left = contender.allowance - self.loads[contender.entry].started_now - reserved
-        return left > 0 and self._state.room.get(player, math.inf) > self._opened.get(player, 0)
 
     def _follow_plan(self, number: int) -> None:
         self._track(number, self._plan.increments.groups[number])

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _MOST_A_READ = 400
 _FIXTURES_A_PLAN = 64
+_FIXTURES_FOR_TWO = 256
+"""They cost less each, as no opponent is chosen, and each further plan would cost a commit."""
 _LOOK_AGAIN_MS = 500
 
 
@@ -85,7 +87,7 @@ class LadderMirror:
             groups=self._groups,
             room=self._room,
             changes=changes,
-            budget=_FIXTURES_A_PLAN,
+            budget=_FIXTURES_A_PLAN if len(self.active) > 2 else _FIXTURES_FOR_TWO,
         )
 
     async def _read_some(self) -> bool:
@@ -147,7 +149,7 @@ class LadderMirror:
     def _note_room(self, key: str, attendee: Attendee | None) -> None:
         player = key.partition("|")[0]
         versions = self._versions[player]
-        if self._room.get(player, 0) <= 2 * _FIXTURES_A_PLAN:
+        if self._room.get(player, 0) <= 2 * _FIXTURES_FOR_TWO:
             self._changed_entries |= versions  # They may have been waiting for the same room.
         if attendee is None:
             versions.discard(key)
