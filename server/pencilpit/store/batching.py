@@ -26,11 +26,6 @@ class Batcher(Generic[T, R]):
         self._queue: list[tuple[Sequence[T], asyncio.Future[Sequence[R]]]] = []
         self._task: asyncio.Task[None] | None = None
 
-    @property
-    def is_behind(self) -> bool:
-        """Whether what is submitted now may miss the next batch."""
-        return len(self._queue) >= self._most
-
     def submit(self, items: Sequence[T]) -> Awaitable[Sequence[R]]:
         """One result an item. Items that are submitted together stay together, in order."""
         loop = asyncio.get_running_loop()

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_type_hints
 
 from msgspec import Struct
 
-from pencilpit.service.long_poll import LongPoll
+from pencilpit.service.long_poll import Gone, LongPoll
 from pencilpit.service.service import GameService, Service
 
 GAME = "/v1/games/{game}"
@@ -24,8 +24,7 @@ class Call(Struct):
     idempotency_key: str | None
     address: str
     long_poll: LongPoll
-    gone: Callable[[], Awaitable[None]]
-    """Returns when the client has left."""
+    gone: Gone
 
     @property
     def player(self) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from msgspec import Struct
@@ -23,6 +23,7 @@ from pencilpit.match.layout import layout_of
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.ladders import Ladders
+from pencilpit.service.long_poll import Gone
 from pencilpit.service.settings import Settings
 from pencilpit.store.batching import Batcher
 from pencilpit.store.commit import Commit
@@ -71,18 +72,12 @@ class Entries:
         self._applications = Batcher(self._enter_all, _ENTERED_AT_ONCE)
 
     async def enter(
-        self, name: str, request: EntryRequest, gone: Callable[[], Awaitable[None]] | None = None
+        self, name: str, request: EntryRequest, gone: Gone | None = None
     ) -> EntryStatus:
-        """`gone` returns when the client has left, which gives up its place in a long queue."""
-        application = _Application(name, request)
-        if gone is not None and self._applications.is_behind:
-            application.left = asyncio.ensure_future(gone())
-        try:
-            while application.answer is None:
-                await self._applications.submit([application])
-        finally:
-            if application.left is not None:
-                application.left.cancel()
+        """A client that leaves while it is queued is not entered."""
+        application = _Application(name, request, gone() if gone else None)
+        while application.answer is None:
+            await self._applications.submit([application])
         if isinstance(application.answer, Refusal):
             raise application.answer
         return application.answer
