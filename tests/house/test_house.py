@@ -69,12 +69,11 @@ def test_a_bot_that_is_out_of_time_moves_at_random_and_does_not_think(me):
     assert bot(match) >= 100
 
 
-def test_every_house_bot_of_every_game_moves(server):
+def test_every_house_bot_of_every_game_for_two_moves(server):
     with Client(server.url) as me:
         name = me.register(unique("me")).name
-        matches = [
-            me.create_match(game.name, [bot, name]) for game in me.games() for bot in game.bots
-        ]
+        games = [game for game in me.games() if 2 in game.seats]
+        matches = [me.create_match(game.name, [bot, name]) for game in games for bot in game.bots]
         for match in matches:
             assert me.match(match.game, match.id, wait=60, after=0).step == 1, match.players
             me.resign(match.game, match.id)

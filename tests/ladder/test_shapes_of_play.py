@@ -39,10 +39,10 @@ def test_groups_rotate_the_seats_within_each_concurrency_and_meet_the_cap(concur
 
 @pytest.mark.parametrize("names", ["abcd", "abcdefgh"])
 def test_everyone_is_everyones_partner(names):
-    ladder = Ladder([bot(name) for name in names], layout=TEAMS).run(120)
+    ladder = Ladder([bot(name) for name in names], layout=TEAMS).run(360)
     partners = Counter(frozenset(s[t::2]) for s in ladder.started.elements() for t in (0, 1))
     counts = [partners[frozenset(both)] for both in itertools.combinations(names, 2)]
-    assert min(counts) > max(counts) / 4
+    assert min(counts) > max(counts) / 3
 
 
 def test_entries_play_only_their_roles_and_one_that_plays_all_gets_each():

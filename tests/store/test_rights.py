@@ -130,7 +130,8 @@ def test_without_a_right_nothing_is_stored_and_with_it_play_goes_on(
     server, redis, ada, bob, change
 ):
     def stored():
-        names = [name for name in redis.call("KEYS", "*") if not name.endswith(b":uptime")]
+        fleeting = (b":uptime", b":house-lease")
+        names = [name for name in redis.call("KEYS", "*") if not name.endswith(fleeting)]
         return {name: redis.call("DUMP", name) for name in names if b"ladder:" not in name}
 
     table = Table(ada, bob)

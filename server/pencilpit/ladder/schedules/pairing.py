@@ -241,8 +241,11 @@ class Pairer:
         return None if other.filler and self._layout.seats > 2 else other.entry
 
     def _due_of(self, share: str) -> float:
-        """The part of an entry's slots. More seats make each opponent harder to avoid."""
-        return 0.5 if share == ONLY_HOUSE else 1 - 1 / self._layout.seats
+        """The part of an entry's slots. With many seats and few entries, nobody is easy to avoid."""
+        seats = self._layout.seats
+        if share == ONLY_HOUSE or len(self._active) >= 2 * seats:
+            return 0.5
+        return 1 - 1 / seats
 
     def _taken(self, c: Contender) -> dict[str, int]:
         taken: dict[str, int] = {}
