@@ -5,6 +5,8 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 PIN := --quiet --universal --python-version 3.11 --no-header --no-annotate
 PYTEST := $(BIN)/pytest --numprocesses $(TEST_JOBS) --dist loadscope
+SITE := tests/web
+FAILURES := tests/faults tests/compatibility/test_migrations.py
 API_CHECK := scripts/api_compatibility
 
 .PHONY: serve install
@@ -13,10 +15,16 @@ serve: install
 
 install: .venv/installed
 
-.PHONY: test lint test-typescript test-reach test-install test-cluster api-check
+.PHONY: test lint test-site test-failures test-typescript test-reach test-install test-cluster api-check
 test: .venv/installed-test
 	@$(BIN)/python -m compileall -q server plugins clients/python
-	$(PYTEST) $(ARGS)
+	$(PYTEST) $(addprefix --ignore=,$(SITE) $(FAILURES)) $(ARGS)
+
+test-site: .venv/installed-test
+	$(PYTEST) $(SITE) $(ARGS)
+
+test-failures: .venv/installed-test
+	$(PYTEST) $(FAILURES) $(ARGS)
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .

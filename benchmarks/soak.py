@@ -39,7 +39,7 @@ _MOST_OVERTIME = 3
 _SAMPLE_SECONDS = 5
 _EDGE = 6
 """Growth is from the median of this many first samples to that of as many last ones."""
-_RECORDS = ("match", "ended", "ended-of")
+_RECORDS = ("match", "ended", "ended-of", "index", "index-of")
 
 Finding = tuple[str, bool]
 
@@ -51,12 +51,12 @@ class Census:
     ended: int
     records: int
     news: int
-    fingerprints: int
-    most_fingerprints: int
     state: Counter[str]
     """All other keys, by kind."""
     total: int
     longest_news: int
+    fingerprints: int = 0
+    most_fingerprints: int = 0
 
 
 def take_census(redis: Redis, ended: int) -> Census:

@@ -28,6 +28,7 @@ def test_growth_by_records_alone_passes_even_with_a_spike_of_memory():
         ({"memory": [80 * MB + 30_000 * n for n in range(100)]}, "server"),
         ({"state": Counter(turns=6000, log=200_000)}, "other keys"),
         ({"longest_news": 6000}, "news"),
+        ({"most_fingerprints": 30_000}, "fingerprints"),
         ({"total": 40 * MB}, "Redis beyond keys"),
     ],
 )
