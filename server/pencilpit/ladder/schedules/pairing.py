@@ -241,7 +241,7 @@ class Pairer:
         return None if other.filler and self._layout.seats > 2 else other.entry
 
     def _due_of(self, share: str) -> float:
-        """The part of an entry's slots. With many seats and few entries, nobody is easy to avoid."""
+        """The part of an entry's slots. Among few entries for the seats, none is easy to avoid."""
         seats = self._layout.seats
         if share == ONLY_HOUSE or len(self._active) >= 2 * seats:
             return 0.5
