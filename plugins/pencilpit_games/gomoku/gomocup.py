@@ -86,6 +86,7 @@ class Gomocup(ProgramProtocol):
         left = _ms_to_tell(question) if self._has_a_match_clock else _UNLIMITED_MS
         began = monotonic()
         child.write(b"INFO time_left %d\r\n%b" % (left, command))
+        child.receive(monotonic())  # A quick engine has often answered by now, which saves a poll.
         until, note = began + question.seconds, None
         try:
             while True:

@@ -28,7 +28,10 @@ def quiet_move(position: Position, seat: int, rng: Random) -> Place:
     tried = []
     for _ in range(_TRIES):
         tried.append(square := rng.choice(free))
-        if not longest(square, own, other):
+        for run in _runs_through(size, square):
+            if own in (stones := squares[run]) and other not in stones:
+                break
+        else:
             return places(size)[square]
     if all(longest(square, own, other) > 1 for square in tried):
         tried += free
