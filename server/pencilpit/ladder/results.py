@@ -17,6 +17,7 @@ from pencilpit.ladder.lineups import (
 from pencilpit.ladder.model import Counts
 from pencilpit.ladder.ratings.tally import Score, Tally, score
 
+_NOTHING = Counts()
 _STARTED = Counts(started=1)
 _BY_SEAT = 10
 """How many of a Tally's columns are split by seat."""
@@ -61,16 +62,18 @@ class Increments(Struct):
         for entry in group.seating(slot):
             self._add_counts(entry, _STARTED)
 
-    def count(self, group: Group, result: Result) -> None:
-        """Count the end of one of the group's running matches."""
-        before = self._latest(group)
-        slot = before.slots.index(result.match)
-        self.ended += 1
-        self.aborted += result.payoffs is None
-        for entry, conduct in zip(before.seating(slot), result.conduct, strict=True):
-            self._add_counts(entry, conduct)
-            self._judge_silence(entry, Counts(*conduct), result.first_deadline)
-        self._retally(before, before.with_slot(slot, result))
+    def count(self, group: Group, *results: Result) -> None:
+        """Count the end of some of the group's running matches."""
+        before = after = self._latest(group)
+        for result in results:
+            slot = before.slots.index(result.match)
+            self.ended += 1
+            self.aborted += result.payoffs is None
+            for entry, conduct in zip(before.seating(slot), result.conduct, strict=True):
+                self._add_counts(entry, conduct)
+                self._judge_silence(entry, Counts(*conduct), result.first_deadline)
+            after = after.with_slot(slot, result)
+        self._retally(before, after)
 
     def count_lost(self, group: Group, match_id: str) -> None:
         """Count a running match as aborted, with nothing known of it."""
@@ -123,7 +126,7 @@ class Increments(Struct):
         self.groups[group.number] = group if group.awaited or not group.is_complete else None
 
     def _add_counts(self, entry: str, counts: Iterable[float]) -> None:
-        self.counts[entry] = tuple(map(add, self.counts.get(entry) or Counts(), counts))
+        self.counts[entry] = tuple(map(add, self.counts.get(entry) or _NOTHING, counts))
 
     def _judge_silence(self, entry: str, conduct: Counts, when: int) -> None:
         if conduct.moves:

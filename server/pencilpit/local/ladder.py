@@ -89,9 +89,10 @@ class LocalLadder:
         self._carry_out(plan)
         return sorted(plan.fixtures, key=attrgetter("group"))
 
-    def count(self, result: Result) -> None:
+    def count(self, *results: Result) -> None:
+        """They are all of one group."""
         increments = Increments()
-        increments.count(self._groups[result.group], result)
+        increments.count(self._groups[results[0].group], *results)
         self._add(increments)
 
     def withdraw(self, entry: str) -> None:

@@ -131,8 +131,7 @@ class LocalReferee:
         if self._uncounted and self._uncounted[0].group == fixture.group:
             return
         group, self._group = self._group, []
-        for _, each in group:
-            self._ladder.count(each.result)
+        self._ladder.count(*[each.result for _, each in group])
         failing = {entry for each in group for entry in self._note_faults(*each)}
         for entry in sorted(failing):
             self._withdraw(entry)

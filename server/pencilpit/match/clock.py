@@ -36,5 +36,5 @@ class Timer(Struct, frozen=True, array_like=True, gc=False):
 
     def charge(self, clock: Clock, elapsed: int) -> "Timer":
         """Stopped, after a move that took this long."""
-        bank = self.bank_ms - max(0, elapsed - clock.move_ms)
+        bank = self.bank_ms if elapsed <= clock.move_ms else self.bank_ms + clock.move_ms - elapsed
         return Timer(bank, self.moves + 1, self.spent_ms + elapsed)

@@ -43,6 +43,8 @@ T = TypeVar("T")
 
 _REFRESH_SECONDS = 0.2
 _SLOW_LOAD_SECONDS = 5
+_OBJECTS_TO_COLLECT = 20_000
+"""The matches in flight hold more than Python's own 700, and would be walked again and again."""
 _HOW_TO_RESUME = "This run is added to them; to take theirs up instead, give --resume."
 
 
@@ -96,6 +98,7 @@ class _LocalContest:
         self._require_enough_bots()
 
     def play(self) -> ContestOutcome:
+        gc.set_threshold(_OBJECTS_TO_COLLECT)
         lanes = Lanes(self._lane_setup(), self._lanes, self._spares, relay)
         with ExitStack() as until_the_end, lanes:
             local = self._open_ladder(self._load(lanes))
