@@ -3,6 +3,8 @@
 import inspect
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import msgspec
@@ -150,3 +152,14 @@ def test_a_match_encodes_as_the_server_wrote_it(server, sdk):
     encoded = json.loads(msgspec.json.encode(match))
     assert encoded["clock"].keys() == written.pop("clock").keys()
     assert written.items() <= encoded.items()
+
+
+def test_the_clients_load_only_when_they_are_named():
+    script = (
+        "import sys, pencilpit_client.local_worker, pencilpit_client as sdk\n"
+        "assert 'asyncio' not in sys.modules\n"
+        "assert set(sdk.__all__) <= set(dir(sdk)) and not hasattr(sdk, 'Nothing')\n"
+        "from pencilpit_client import *\n"
+        "assert (Client.__name__, AsyncClient.__name__) == ('Client', 'AsyncClient')\n"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

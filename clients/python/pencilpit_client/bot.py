@@ -11,12 +11,12 @@ from typing import Any, get_args, get_origin
 
 import msgspec
 
+from pencilpit_client.encoding import encode
 from pencilpit_client.errors import BotError, TurnOver
 from pencilpit_client.legal import Fetch, legal_moves
 from pencilpit_client.match import Match
 from pencilpit_client.messages import Decision, TurnRequest
 from pencilpit_client.parameters import takes_match
-from pencilpit_client.transport import encode
 
 _LARGEST_MOVE = 1 << 20
 _LONGEST_NOTE = 200
@@ -131,7 +131,8 @@ class Bot:
         if len(json) > _LARGEST_MOVE:
             # A server may hang up on such a request, which would look like an outage.
             raise BotError(f"play() must return a move, and not {len(json):,} bytes")
-        return Decision(match.id, json, True, None, self._read_legal, short_note(match.note))
+        note = vars(match).get("note")  # Before Python 3.12, a cached property takes a lock.
+        return Decision(match.id, json, True, None, self._read_legal, short_note(note))
 
 
 def short_note(note: object) -> str | None:

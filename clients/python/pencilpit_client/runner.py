@@ -6,7 +6,6 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -15,6 +14,7 @@ from msgspec import Raw, Struct
 
 from pencilpit_client.errors import ApiError, BotError
 from pencilpit_client.failures import log
+from pencilpit_client.faults import Fault, refused
 from pencilpit_client.match import Match, has_forfeited
 from pencilpit_client.messages import Decision, Thinker, TurnRequest
 from pencilpit_client.shapes import MatchClock, Problem, Turns
@@ -30,11 +30,6 @@ _LULL_SECONDS = 0.1
 _LULL_SHARE = 0.02
 """No new turn is heard of in a lull, so it takes at most this share of the time for a move."""
 _FAULTS_TO_GIVE_UP = 5
-_LONGEST_QUOTE = 200
-_HOW_TO_NOTE = (
-    '\nTo send a note, a program first writes the line {"pencilpit": {"notes": true}}; '
-    "a Python bot sets match.note."
-)
 
 
 class _Heading(Struct, gc=False):
@@ -52,34 +47,6 @@ class _Move(Struct, gc=False, omit_defaults=True):
     turn: int
     move: Raw
     note: str | None = None
-
-
-@dataclass(frozen=True)
-class Fault:
-    """A turn at which the bot failed."""
-
-    match: str
-    step: int
-    seat: int
-    message: str
-
-
-def refused(move: Raw, reason: str) -> str:
-    text = bytes(move).decode()
-    if text == "null":
-        return "play() returned None; it must return a move"
-    if reason.startswith(text):
-        return reason
-    cut = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
-    hint = _HOW_TO_NOTE if _is_wrapped_with_a_note(move) else ""
-    return f"The move {cut} was refused: {reason}{hint}"
-
-
-def _is_wrapped_with_a_note(move: Raw) -> bool:
-    try:
-        return msgspec.json.decode(move, type=dict[str, Raw]).keys() == {"move", "note"}
-    except (ValueError, RecursionError):
-        return False
 
 
 _heading = msgspec.json.Decoder(_Heading).decode

@@ -11,6 +11,7 @@ import msgspec
 
 from pencilpit_client.address import DEFAULT_URL as DEFAULT_URL
 from pencilpit_client.address import Address
+from pencilpit_client.encoding import encode
 from pencilpit_client.errors import Unreachable
 from pencilpit_client.failures import Attempts, unreachable
 from pencilpit_client.proxies import proxy_for
@@ -25,14 +26,6 @@ def game_path(game: str, *rest: str) -> str:
     return "/v1/games/" + "/".join(quote(part, safe="") for part in (game, *rest))
 
 
-def _plain(value: Any) -> Any:
-    """NumPy's numbers and arrays, which is what a numerical bot has in hand."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise TypeError(f"a {type(value).__name__} cannot be written as JSON")
-
-
-encode = msgspec.json.Encoder(enc_hook=_plain).encode
 _decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
 
 

@@ -26,8 +26,8 @@ from pencilpit.match.move_run import MoveRun
 from pencilpit.match.moves import Attempt
 from pencilpit.match.position import GameError, Position
 from pencilpit.match.refusal import Refusal
+from pencilpit_client.faults import refused
 from pencilpit_client.protocol import Question, Reply
-from pencilpit_client.runner import refused
 
 if TYPE_CHECKING:
     from pencilpit.local.bots import LaneBot

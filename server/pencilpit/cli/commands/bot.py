@@ -5,7 +5,7 @@ from functools import partial
 
 import click
 
-from pencilpit.cli.names import choose, find_game
+from pencilpit.cli.names import choose, find_game, player_name
 from pencilpit.cli.output.terminal import run
 from pencilpit.cli.playing.entrant import Entrant
 from pencilpit.cli.playing.ladder_session import LadderSession
@@ -16,7 +16,7 @@ from pencilpit.cli.playing.options import (
     registration_key_option,
     split_roles,
 )
-from pencilpit.cli.playing.tokens import player_name, sign_in
+from pencilpit.cli.playing.tokens import sign_in
 from pencilpit_client import ApiError, AsyncClient
 from pencilpit_client.protocol import find_protocol
 from pencilpit_client.shapes import Ladder

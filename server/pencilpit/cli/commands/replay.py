@@ -19,9 +19,9 @@ from pencilpit.cli.replaying.record_files import names_a_file, read_record
 from pencilpit.game.discovery import discover
 from pencilpit_client import ApiError, BotError, Client, Match, PencilpitError
 from pencilpit_client.bot import Bot
+from pencilpit_client.faults import refused
 from pencilpit_client.loading import load
 from pencilpit_client.messages import Decision, TurnRequest
-from pencilpit_client.runner import refused
 from pencilpit_client.shapes import Forfeit, Record
 from pencilpit_client.source import find
 from pencilpit_client.transport import DEFAULT_URL

@@ -1,6 +1,5 @@
 """How the client commands talk: results on stdout, all else on stderr, others' text as text."""
 
-import asyncio
 import logging
 import re
 import sys
@@ -90,5 +89,7 @@ def reporting() -> Iterator[None]:
 
 
 def run(command: Coroutine[Any, Any, T]) -> T:
+    import asyncio  # Slow to import, and a contest on this machine does without it.
+
     with reporting():
         return asyncio.run(command)

@@ -12,9 +12,10 @@ from pencilpit.cli.output.terminal import note
 from pencilpit.cli.playing.faults import FaultLog
 from pencilpit.cli.playing.tasks import alongside
 from pencilpit_client import ApiError, AsyncClient, Tally
+from pencilpit_client.faults import Fault
 from pencilpit_client.match import Match, has_forfeited
 from pencilpit_client.pool import Pool, WorkerSpec
-from pencilpit_client.runner import Fault, Runner
+from pencilpit_client.runner import Runner
 from pencilpit_client.source import Source
 from pencilpit_client.worker import OPTIONS_VARIABLE, SEED_VARIABLE
 

@@ -8,7 +8,7 @@ import msgspec
 import platformdirs
 
 from pencilpit.cli.output.terminal import note
-from pencilpit_client.runner import Fault
+from pencilpit_client.faults import Fault
 from pencilpit_client.shapes import Record
 
 _SHOWN_IN_FULL = 5

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pencilpit.cli.names import choose
-from pencilpit.cli.playing.tokens import LONGEST_NAME, player_name
+from pencilpit.cli.names import LONGEST_NAME, choose, player_name
 from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit_client.errors import BotError, PencilpitError
 from pencilpit_client.source import Source, check_syntax, locate

@@ -10,7 +10,7 @@ from pencilpit.cli.output.terminal import counted, note
 from pencilpit.cli.playing.faults import FaultLog, keep_fault
 from pencilpit.ladder.fixture import Fixture
 from pencilpit.local.messages import Played, SeatFault
-from pencilpit_client.runner import Fault
+from pencilpit_client.faults import Fault
 from pencilpit_client.shapes import Record, Standing
 
 

@@ -1,10 +1,14 @@
 """Keeps a folder of records in step with a ladder on a server."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pencilpit.cli.output.terminal import note
 from pencilpit.cli.playing.faults import save_record
-from pencilpit_client import AsyncClient, PencilpitError, Unreachable
+from pencilpit_client import PencilpitError, Unreachable
+
+if TYPE_CHECKING:
+    from pencilpit_client import AsyncClient
 
 
 def make_folder(folder: Path) -> None:
@@ -15,7 +19,7 @@ def make_folder(folder: Path) -> None:
 
 
 class RecordSaver:
-    def __init__(self, client: AsyncClient, game: str, ladder: str, folder: Path) -> None:
+    def __init__(self, client: "AsyncClient", game: str, ladder: str, folder: Path) -> None:
         self._client = client
         self._where = (game, ladder)
         self._folder = folder

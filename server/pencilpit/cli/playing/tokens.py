@@ -1,9 +1,7 @@
 """Players' tokens, kept in the user's config folder where nobody else can read them."""
 
 import os
-import re
 import sys
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -13,20 +11,9 @@ import platformdirs
 
 from pencilpit_client import ApiError, AsyncClient, PencilpitError
 
-LONGEST_NAME = 32
-
 
 class NameTaken(PencilpitError):
     """By someone else, or by this user under a token that no longer works."""
-
-
-def player_name(stem: str) -> str:
-    """The nearest thing to a file's stem that may name a player."""
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", stem) if not unicodedata.combining(c)
-    )
-    name = re.sub(r"[^A-Za-z0-9_-]+", "-", letters).strip("-") or "bot"
-    return (f"my-{name}" if name.lower().startswith("house-") else name)[:LONGEST_NAME]
 
 
 def token_file(url: str, name: str) -> Path:

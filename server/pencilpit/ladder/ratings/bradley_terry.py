@@ -5,6 +5,7 @@ played, in log odds until the last step.
 """
 
 from collections.abc import Iterable, Sequence
+from statistics import median
 from typing import TypeVar
 
 import numpy as np
@@ -241,7 +242,7 @@ def _field(own: Floats, shared: Floats) -> Floats:
     alone = own + np.einsum("ij,ij->i", shared, shared)
     variance = np.ones(len(own))
     for _ in range(_FIELD_ROUNDS):
-        say = 1 / (variance + np.median(variance))
+        say = 1 / (variance + median(variance.tolist()))  # numpy's own is slow to load.
         mean = (say / say.sum()).astype(shared.dtype) @ shared
         variance = np.maximum(alone - 2 * (shared @ mean) + mean @ mean, 1e-12)
     return np.asarray(mean)
