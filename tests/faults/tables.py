@@ -1,6 +1,7 @@
 """Two players and a match, for tests that break things around it."""
 
 import re
+from secrets import token_hex
 
 from tests.servers import eventually
 
@@ -19,6 +20,16 @@ def redis_up(server):
     return float(re.search(r"^pencilpit_redis_up (.*)", metrics, re.MULTILINE)[1])
 
 
+def _post_through_503(client, path, **request):
+    """A server's first write after Redis has restarted may be refused, to be sent again."""
+
+    def answered():
+        reply = client.post(path, **request)
+        return reply.status_code != 503 and reply
+
+    return ok(eventually(answered))
+
+
 class Table:
     """By default a long match of Nim, in which each move takes one."""
 
@@ -26,9 +37,10 @@ class Table:
         self.seats = (ada, bob)
         self.game = f"/v1/games/{game}"
         body = {"players": [ada.name, bob.name], **terms}
-        self.id = ok(ada.post(f"{self.game}/matches", json=body))["id"]
+        key = {"Idempotency-Key": token_hex(16)}
+        self.id = _post_through_503(ada, f"{self.game}/matches", json=body, headers=key)["id"]
         self.path = f"{self.game}/matches/{self.id}"
-        self.joined = ok(bob.post(f"{self.path}/join"))
+        self.joined = _post_through_503(bob, f"{self.path}/join")
 
     def get(self, seat=0, route="", **params):
         return ok(self.seats[seat].get(self.path + route, params=params))
