@@ -11,6 +11,7 @@ from pencilpit.game.board import (
     Field,
     Grid,
     Line,
+    Polygon,
     Table,
     Text,
 )
@@ -31,6 +32,7 @@ __all__ = [
     "Line",
     "OpenGame",
     "Over",
+    "Polygon",
     "Strategy",
     "Table",
     "Text",

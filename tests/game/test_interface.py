@@ -22,7 +22,8 @@ METHODS = {
 def test_the_public_names_are_these():
     rules = {"Game", "OpenGame", "Over", "Strategy", "Turn", "hookimpl"}
     parts = {"Board", "Buttons", "Drawing", "Field", "Grid", "Table", "Text"}
-    assert set(pencilpit.__all__) == rules | parts | {"Button", "Cell", "Colour", "Dot", "Line"}
+    elements = {"Button", "Cell", "Colour", "Dot", "Line", "Polygon"}
+    assert set(pencilpit.__all__) == rules | parts | elements
     assert pencilpit.testing.__all__ == ["check_game"]
 
 

@@ -10,6 +10,14 @@ Colour: TypeAlias = Literal["red", "orange", "yellow", "green", "blue", "purple"
 _Move: TypeAlias = Annotated[Any, Meta(description="The move that a click makes.")]
 _Seat: TypeAlias = Annotated[int | None, Meta(description="The seat whose ink draws it.")]
 _Types: TypeAlias = Annotated[str, Meta(description="What a click types into the board's field.")]
+_Pick: TypeAlias = Annotated[
+    str, Meta(description="What a click adds to `picks`, the move that is being built.")
+]
+_Label: TypeAlias = Annotated[str, Meta(description="What it shows, in words, for screen readers.")]
+_Marks: TypeAlias = Annotated[
+    Sequence[Literal["recent", "faded", "tilted"]], Meta(description="How it stands out.")
+]
+_Points: TypeAlias = Sequence[tuple[float, float]]
 
 
 class _Element(Struct, frozen=True, omit_defaults=True):
@@ -21,7 +29,7 @@ class Cell(_Element, frozen=True):
 
     text: str = ""
     name: Annotated[str, Meta(description="What the square is called, such as `c2`.")] = ""
-    label: Annotated[str, Meta(description="What it shows, in words, for screen readers.")] = ""
+    label: _Label = ""
     seat: _Seat = None
     shape: Annotated[
         Literal["disc", "square"] | None, Meta(description="A piece drawn around the text.")
@@ -33,23 +41,26 @@ class Cell(_Element, frozen=True):
     colour: Annotated[
         Colour | None, Meta(description="The badge's colour, or without a badge the piece's.")
     ] = None
-    marks: Annotated[
-        Sequence[Literal["recent", "faded", "tilted"]], Meta(description="How it stands out.")
-    ] = ()
+    marks: _Marks = ()
     move: _Move = None
     moves_to: Annotated[
         Mapping[str, Any] | None,
         Meta(description="Moves of two clicks: this cell, then the cell of that name."),
     ] = None
     types: _Types = ""
+    pick: _Pick = ""
 
 
 class Grid(_Element, frozen=True, tag="grid"):
-    """Squares, top row first."""
+    """Squares, top row first. Grids with titles that follow one another stand side by side."""
 
     rows: Sequence[Sequence[Cell]]
     column_labels: Sequence[str] = ()
     row_labels: Sequence[str] = ()
+    title: str = ""
+    block: Annotated[
+        int, Meta(description="A heavy line follows every so many rows and columns; 0 for none.")
+    ] = 0
 
 
 class Table(_Element, frozen=True, tag="table"):
@@ -62,17 +73,21 @@ class Table(_Element, frozen=True, tag="table"):
 
 
 class Dot(_Element, frozen=True):
-    """A point of a drawing."""
+    """A point of a drawing, or its text alone. One that can be clicked is a hollow ring."""
 
     x: float
     y: float
     text: str = ""
     seat: _Seat = None
     move: _Move = None
+    label: _Label = ""
+    marks: _Marks = ()
+    pick: _Pick = ""
+    radius: Annotated[float, Meta(description="In the drawing's units; 0 for the usual.")] = 0
 
 
 class Line(_Element, frozen=True):
-    """A stroke of a drawing. One with a move is not drawn yet, and shows faintly."""
+    """A stroke of a drawing. One with a move or a pick is not drawn yet, and shows faintly."""
 
     x1: float
     y1: float
@@ -80,15 +95,33 @@ class Line(_Element, frozen=True):
     y2: float
     seat: _Seat = None
     move: _Move = None
+    label: _Label = ""
+    marks: _Marks = ()
+    pick: _Pick = ""
+    through: Annotated[_Points, Meta(description="Points that it curves through on its way.")] = ()
+
+
+class Polygon(_Element, frozen=True):
+    """An area of a drawing, such as a hexagon. A seat's is filled with its ink."""
+
+    points: _Points
+    text: str = ""
+    seat: _Seat = None
+    move: _Move = None
+    label: _Label = ""
+    marks: _Marks = ()
+    pick: _Pick = ""
+    colour: Colour | None = None
 
 
 class Drawing(_Element, frozen=True, tag="drawing"):
-    """Lines and dots, from (0, 0) at the top left to (width, height)."""
+    """Dots over lines over polygons, from (0, 0) at the top left to (width, height)."""
 
     width: float
     height: float
     lines: Sequence[Line] = ()
     dots: Sequence[Dot] = ()
+    polygons: Sequence[Polygon] = ()
 
 
 class Text(_Element, frozen=True, tag="text"):
@@ -96,6 +129,7 @@ class Text(_Element, frozen=True, tag="text"):
 
     text: str
     size: Literal["small", "normal", "large"] = "normal"
+    monospaced: Annotated[bool, Meta(description="Its spaces and line breaks are kept.")] = False
 
 
 class Button(_Element, frozen=True):
@@ -105,6 +139,7 @@ class Button(_Element, frozen=True):
     move: _Move = None
     types: _Types = ""
     colour: Colour | None = None
+    pick: _Pick = ""
 
 
 class Buttons(_Element, frozen=True, tag="buttons"):
@@ -127,6 +162,7 @@ class Field(_Element, frozen=True, tag="field"):
     length: Annotated[int, Meta(description="The most characters it takes; 0 for any.")] = 0
     example: Annotated[str, Meta(description="Text that makes a legal move.")] = ""
     button: str = "Play"
+    numeric: Annotated[bool, Meta(description="What is typed is sent as a number.")] = False
 
 
 Part: TypeAlias = Grid | Table | Drawing | Text | Buttons | Field
