@@ -17,6 +17,7 @@ _Label: TypeAlias = Annotated[str, Meta(description="What it shows, in words, fo
 _Marks: TypeAlias = Annotated[
     Sequence[Literal["recent", "faded", "tilted"]], Meta(description="How it stands out.")
 ]
+_Size: TypeAlias = Annotated[float, Meta(description="In the drawing's units; 0 for the usual.")]
 _Points: TypeAlias = Sequence[tuple[float, float]]
 
 
@@ -49,6 +50,7 @@ class Cell(_Element, frozen=True):
     ] = None
     types: _Types = ""
     pick: _Pick = ""
+    wash: Annotated[int | None, Meta(description="The seat whose ink tints the ground.")] = None
 
 
 class Grid(_Element, frozen=True, tag="grid"):
@@ -83,7 +85,7 @@ class Dot(_Element, frozen=True):
     label: _Label = ""
     marks: _Marks = ()
     pick: _Pick = ""
-    radius: Annotated[float, Meta(description="In the drawing's units; 0 for the usual.")] = 0
+    radius: _Size = 0
 
 
 class Line(_Element, frozen=True):
@@ -99,6 +101,7 @@ class Line(_Element, frozen=True):
     marks: _Marks = ()
     pick: _Pick = ""
     through: Annotated[_Points, Meta(description="Points that it curves through on its way.")] = ()
+    width: _Size = 0
 
 
 class Polygon(_Element, frozen=True):
@@ -122,6 +125,7 @@ class Drawing(_Element, frozen=True, tag="drawing"):
     lines: Sequence[Line] = ()
     dots: Sequence[Dot] = ()
     polygons: Sequence[Polygon] = ()
+    label: _Label = ""
 
 
 class Text(_Element, frozen=True, tag="text"):
@@ -163,6 +167,7 @@ class Field(_Element, frozen=True, tag="field"):
     example: Annotated[str, Meta(description="Text that makes a legal move.")] = ""
     button: str = "Play"
     numeric: Annotated[bool, Meta(description="What is typed is sent as a number.")] = False
+    suggestions: Annotated[Sequence[str], Meta(description="Texts to offer while typing.")] = ()
 
 
 Part: TypeAlias = Grid | Table | Drawing | Text | Buttons | Field
