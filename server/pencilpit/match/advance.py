@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from pencilpit.game.interface import Over
 from pencilpit.match.clock import Timer
+from pencilpit.match.hosting import RUNNER_WAIT_MS
 from pencilpit.match.log import Log
 from pencilpit.match.model import Ending, Match
 from pencilpit.match.position import GameError, Position
@@ -22,6 +23,9 @@ def advance(
     to_move = status.seats
     if match.forfeits and any(map(match.has_forfeited, to_move)):
         raise GameError(f"status() gave {status!r}, which includes a seat that has forfeited")
+    if match.hosting is not None:
+        for seat in filter(match.is_hosted, to_move):
+            timers[seat] = timers[seat].run_from(timers[seat].since or now + RUNNER_WAIT_MS)
     for seat, timer in enumerate(timers):
         if (seat in to_move) != (timer.since is not None):
             timers[seat] = timer.run_from(now if seat in to_move else None)

@@ -41,6 +41,8 @@ def expire(match: Match, now: int, was_there: Callable[[Match, int], bool]) -> M
         return _no_show(match, [seat for seat, (player, joined) in seats if player and not joined])
     timers, clock = match.timers, match.setup.clock
     late = [seat for seat in match.to_move if timers[seat].deadline(clock) == match.deadline]
+    if any(map(match.is_hosted, late)):
+        return abort(match, "aborted")  # No runner came, which is not the bot's fault.
     absent = [seat for seat in late if not timers[seat].moves and not was_there(match, seat)]
     if absent and not _noted(match, absent, "no_show").outlives_no_shows:
         return _no_show(match, absent)

@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from pencilpit.match.clock import Clock, Timer
+from pencilpit.match.hosting import Hosting
 from pencilpit.match.log import Log
 from pencilpit.match.position import Position
 from pencilpit.match.refusal import Refusal
@@ -87,6 +88,16 @@ class Match(Struct, frozen=True, gc=False):
     log: Log = Log()
     position: Position | None = None
     """None unless playing, and None then too if the installed game cannot read the state."""
+    hosting: Hosting | None = None
+    """None unless a hosted bot has a seat."""
+
+    def is_hosted(self, seat: int) -> bool:
+        return self.hosting is not None and self.hosting.bots[seat] is not None
+
+    @property
+    def is_trial(self) -> bool:
+        """A submission's first match, which is in no list, and of which no player is told."""
+        return self.hosting is not None and self.setup.pairing is None
 
     def seat_of(self, player: str | None) -> int | None:
         """A house bot may have several seats. It is in one at a time: the one that has been to

@@ -29,6 +29,8 @@ class Attempt(Struct, frozen=True, gc=False):
     """The move as JSON, in the form that is compared and stored."""
     step: int | None = None
     note: str | None = None
+    timed_ms: int | None = None
+    """How long a hosted bot thought, by its runner."""
 
     def apply(self, match: Match, now: int) -> Match:
         """The match after the move, which is the same match if the move is a repeat."""
@@ -44,15 +46,24 @@ class Attempt(Struct, frozen=True, gc=False):
         if self.step is not None and self.step != match.step:
             detail = f"The match is at step {match.step}, not {self.step}; read it again"
             raise Refusal("stale_step", detail)
+        ms = (
+            timer.elapsed(now) if match.hosting is None else self._ms_among_hosted(match, seat, now)
+        )
         step = match.step + 1
         position = match.position.play(seat, self.move, match.setup.seed, step)
         if isinstance(position, str):
             raise Refusal("illegal_move", position)
-        ms = timer.elapsed(now)
         timers = list(match.timers)
         timers[seat] = timer.charge(match.setup.clock, ms)
         log = match.log.plus(seat, ms, self.normal, self.note)
         return advance(match, position, timers, now, step, log)
+
+    def _ms_among_hosted(self, match: Match, seat: int, now: int) -> int:
+        if not match.is_hosted(seat):
+            return match.timers[seat].elapsed(now)
+        if self.timed_ms is None:
+            raise Refusal("not_your_turn", "Your hosted bot has this seat, and moves by itself")
+        return self.timed_ms
 
     def _require_repeat(self, match: Match, seat: int, turn: int) -> None:
         played_on = match.log.read()[match.setup.opening :]

@@ -11,6 +11,7 @@ from msgspec import DecodeError, Struct, msgpack
 
 from pencilpit.game.plugin import Plugin
 from pencilpit.match.clock import Timer
+from pencilpit.match.hosting import Hosting
 from pencilpit.match.log import Log
 from pencilpit.match.model import Ending, Forfeit, Match, Setup, Status
 from pencilpit.match.position import GameError, Position
@@ -36,6 +37,7 @@ class _Stored(Struct, array_like=True):
     ending: Ending | None
     body: bytes
     """The state while playing, and the moves once ended."""
+    hosting: Hosting | None = None
 
 
 _encode = msgpack.Encoder().encode
@@ -59,6 +61,7 @@ def encode(match: Match) -> bytes:
             match.forfeits,
             match.ending,
             bytes(match.log) if match.ending else state,
+            match.hosting,
         )
     )
     if match.ending is None:
@@ -95,6 +98,7 @@ def decode(plugin: Plugin | None, data: bytes, log: bytes | None) -> Match | Non
         stored.ending,
         Log(stored.body if stored.ending else log or b""),
         _position(plugin, stored) if plugin else None,
+        stored.hosting,
     )
 
 
