@@ -1,7 +1,7 @@
 """The commit that takes matches from one value to the next, with all that follows from it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from pencilpit.match.log import Log
@@ -9,6 +9,7 @@ from pencilpit.match.model import Match
 from pencilpit.store import codec
 from pencilpit.store.commit import Commit, Write, absent, blob
 from pencilpit.store.game import GameStore
+from pencilpit.store.hosting import work
 from pencilpit.store.keys import GameKeys
 from pencilpit.store.labels import listings
 from pencilpit.store.wakeups import player_topic
@@ -76,7 +77,11 @@ class _Draft:
             self._revisions += match_id, f"{after.revision}"
             self._deadlines += f"{after.deadline}", match_id
 
-        self._hand_over_turns(before, after)
+        if after.hosting is None:
+            self._hand_over_turns(before, after, _offered)
+        else:
+            self._hand_over_turns(before, after, _offered_to_callers)
+            commit.absorb(work.following(keys, before, after))
         if before is None or before.status != "playing" or after.status != "playing":
             self._relist(before, after)
             if before is None or before.ending is None:
@@ -103,11 +108,13 @@ class _Draft:
                 commit.writes += _in_parts(arguments, command, key)
         return commit
 
-    def _hand_over_turns(self, before: Match | None, after: Match) -> None:
+    def _hand_over_turns(
+        self, before: Match | None, after: Match, offered: Callable[[Match], Sequence[int]]
+    ) -> None:
         if before is not None:
-            for seat in _offered(before):
+            for seat in offered(before):
                 self._turns_over[before.players[seat]].append(_turn(before, seat))
-        for seat in _offered(after):
+        for seat in offered(after):
             deadline = after.timers[seat].deadline(after.setup.clock)
             self._turns_due[after.players[seat]] += f"{deadline}", _turn(after, seat)
 
@@ -120,7 +127,7 @@ class _Draft:
     def _announce(self, before: Match | None, after: Match) -> None:
         """Tell the invited of a new match, and every player of an ended one."""
         for seat, player in enumerate(after.players):
-            if not player or after.players.index(player) < seat:
+            if not player or after.players.index(player) < seat or not _calls_in(after, seat):
                 continue
             if after.ending or (before is None and not after.joined[seat]):
                 item = f"{after.setup.id}|{after.revision}|{_entry(after, seat)}"
@@ -138,6 +145,14 @@ def _offered(match: Match) -> Sequence[int]:
     if len(to_move := match.to_move) < 2:
         return to_move
     return [seat for seat in to_move if match.seat_of(match.players[seat]) == seat]
+
+
+def _offered_to_callers(match: Match) -> Sequence[int]:
+    return [seat for seat in _offered(match) if _calls_in(match, seat)]
+
+
+def _calls_in(match: Match, seat: int) -> bool:
+    return match.hosting is None or not (match.is_trial or match.is_hosted(seat))
 
 
 def _turn(match: Match, seat: int) -> str:

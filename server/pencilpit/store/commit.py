@@ -12,7 +12,7 @@ from pencilpit.match.model import Match
 Check: TypeAlias = tuple[str | int, ...]
 Write: TypeAlias = tuple[str | Raw | int | float | Sequence[Any], ...]
 Limit: TypeAlias = Literal[
-    "max_open_matches", "max_invitations", "max_open_ladders", "max_versions"
+    "max_open_matches", "max_invitations", "max_open_ladders", "max_versions", "max_submissions"
 ]
 Conflict: TypeAlias = Limit | Literal["stale"]
 """Why a commit was not made: a limit was met, or what it was decided on has changed."""

@@ -44,6 +44,8 @@ class PlayerKeys:
         """Hash: a migration that has run on every game -> when it finished."""
         self.migration_lease = self.base + "migration-lease"
         """String that expires: the token of the process that is migrating."""
+        self.runner_languages = self.base + "runner-languages"
+        """Sorted set: languages, scored by the Unix time until which a runner has each."""
 
     def player(self, name: str) -> str:
         """Hash: `name` as it was registered, `created`, `token`, a `next` one not yet used, the
@@ -105,6 +107,33 @@ class GameKeys:
         """Set: `ladder|player|version` for each entry that has spared losses."""
         self.entered_versions = base + "entered-versions"
         """Sorted set: `version|player` for all that was ever entered on any ladder."""
+
+        self.submissions = base + "submissions"
+        """Hash: a submission's id -> its Submission."""
+        self.bundles = base + "bundles"
+        """Set: the hashes of their files."""
+        self.tried = base + "tried"
+        """Set: the pending submissions whose trial is over."""
+        self.settling = base + "settling"
+        """String that expires: the token of the process that is entering those."""
+        self.runner_ladders = base + "runner-ladders"
+        """Set: the ladders that have had a hosted entry, until they are found closed."""
+        self.waiting_for_runners = base + "waiting-for-runners"
+        """Sorted set: `id|language|...` of matches with seats to lease, the most urgent first."""
+        self.leases = base + "leases"
+        """Sorted set: `id|token`, scored by the uptime at which it lapses."""
+
+    def submissions_to(self, ladder: str, player: str | None = None) -> str:
+        """Sorted set: the ids of a ladder's submissions, or of one player's there."""
+        return f"{self.base}submissions:{ladder}:{player or ''}"
+
+    def submitted_today(self, player: str) -> str:
+        """Sorted set that expires a day after its first: the ids of a player's submissions."""
+        return f"{self.base}submitted:{player}"
+
+    def bot_logs(self, submission_id: str) -> str:
+        """Hash that expires: 1 for a fault or else 0, and a match's id -> its BotLog, zipped."""
+        return f"{self.base}bot-logs:{submission_id}"
 
     def ladder(self, name: str) -> "LadderKeys":
         return _ladder_keys(self.base, name)

@@ -29,6 +29,8 @@ Pattern: TypeAlias = tuple[str | None, ...]
 
 def listings(keys: GameKeys, match: Match) -> list[tuple[str, str]]:
     """Each list and index that holds this match, with its line there. Everyone's list is first."""
+    if match.is_trial:
+        return []
     setup, players = match.setup, match.players
     pairing, match_id = setup.pairing, setup.id
     blanks = _blank_listings(
