@@ -1,0 +1,1 @@
+"""What all tournaments share: their terms, their history and their table."""
