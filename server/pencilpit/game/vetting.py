@@ -8,6 +8,7 @@ from typing import Any, ForwardRef, TypeVar, get_args, get_origin
 import msgspec
 from msgspec import inspect as mi
 
+from pencilpit.game.extras import EXTRAS, extras_of
 from pencilpit.game.interface import AnyGame, Game
 from pencilpit.game.reading import Reader, Unreadable
 from pencilpit.game.traits import TRAITS
@@ -110,16 +111,19 @@ def _vet_methods(cls: type[AnyGame]) -> None:
         raise PluginError(f"{cls.__name__} must define {methods}{hint}")
     for name in _METHODS:
         try:
-            inspect.signature(getattr(cls, name)).bind(*_parameters(getattr(Game, name)))
+            extras = dict.fromkeys(extras_of(cls, name))
+            inspect.signature(getattr(cls, name)).bind(*_parameters(getattr(Game, name)), **extras)
         except TypeError:
+            more = f", which may also take {', '.join(EXTRAS[name])}" if name in EXTRAS else ""
             raise PluginError(
                 f"{cls.__name__}.{name} cannot be called as the server calls it; "
-                f"define it as {_header(name)}"
+                f"define it as {_header(name)}{more}"
             ) from None
 
 
 def _parameters(function: Callable[..., object]) -> list[str]:
-    return list(inspect.signature(function).parameters)
+    parameters = inspect.signature(function).parameters.values()
+    return [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
 
 
 def _header(name: str) -> str:
