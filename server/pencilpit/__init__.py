@@ -17,9 +17,11 @@ from pencilpit.game.board import (
 )
 from pencilpit.game.hook import hookimpl
 from pencilpit.game.interface import Game, OpenGame, Over, Strategy, Turn
+from pencilpit.game.searcher import Budget, Searcher
 
 __all__ = [
     "Board",
+    "Budget",
     "Button",
     "Buttons",
     "Cell",
@@ -33,6 +35,7 @@ __all__ = [
     "OpenGame",
     "Over",
     "Polygon",
+    "Searcher",
     "Strategy",
     "Table",
     "Text",

@@ -20,7 +20,7 @@ METHODS = {
 
 
 def test_the_public_names_are_these():
-    rules = {"Game", "OpenGame", "Over", "Strategy", "Turn", "hookimpl"}
+    rules = {"Game", "OpenGame", "Over", "Strategy", "Turn", "hookimpl", "Budget", "Searcher"}
     parts = {"Board", "Buttons", "Drawing", "Field", "Grid", "Table", "Text"}
     elements = {"Button", "Cell", "Colour", "Dot", "Line", "Polygon"}
     assert set(pencilpit.__all__) == rules | parts | elements

@@ -18,12 +18,14 @@ from pencilpit.game.kit.states import check_forfeits, check_step, check_views, r
 from pencilpit.game.kit.traits import check_layout, opening
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.search import search
+from pencilpit.game.searcher import Budget, Searcher
 
 LONGEST_MATCH = 10_000
 
 _CLOSE_LOOKS = 8
 """A match's first so many positions get every check. Later ones get them ever more rarely."""
 _BOT_MOVES = 16
+_SEARCH_SECONDS = 0.002
 _RESIGNATIONS = 0.002
 _OURS = Path(__file__).parent.parent
 
@@ -109,7 +111,10 @@ def _ask(position: TracedPosition, seat: int, name: str, rng: Random) -> object:
     bot = game.bots().get(name) or partial(search, game, iterations=1)
     view = read_view(position.setup.plugin, game.view(position.state, seat), "A view")
     try:
-        move = bot(view, seat, rng)
+        if isinstance(bot, Searcher):
+            move = bot.search(view, seat, rng, Budget(_SEARCH_SECONDS))
+        else:
+            move = bot(view, seat, rng)
     except Exception as error:
         raise Flaw(
             "bots",
