@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import msgspec
@@ -84,6 +85,7 @@ def test_a_tour_of_the_sdk_makes_every_request(server):
         meet_the_server(ada, names[0])
         play_a_match(ada, bob, names)
         hold_a_ladder(ada, bob, names)
+        organise(ada, bob, names)
         call_off_a_duel(ada, bob, names)
     made = {f"{each.method} {each.path.partition('?')[0]}" for each in watched.requests}
     unused = {
@@ -135,6 +137,21 @@ def hold_a_ladder(ada, bob, names):
     ada.close_ladder(GAME, ladder)
     assert bob.ladder(GAME, ladder).status == "finished"
     assert not ada.abort_ladder(GAME, ladder).aborted_by_owner
+
+
+def organise(ada, bob, names):
+    tomorrow = datetime.now() + timedelta(days=1)
+    ladder = ada.create_ladder(GAME, unique("tour"), roster=["first"], starts_at=tomorrow)
+    assert (ladder.starts_at, ladder.begun) == (tomorrow.astimezone(), False)
+    where = GAME, ladder.name
+    assert ada.extend_roster(*where, ["second"]) == (roster := ada.roster(*where))
+    assert bob.join_ladder(*where, roster.places[1].code).roster_size == 2
+    bob.enter(*where)
+    assert ada.start_ladder(*where).begun
+    assert ada.disqualify(*where, names[1])[0].disqualified
+    assert not ada.reinstate(*where, names[1], version="1")[0].disqualified
+    assert f"1,{names[1]},second,".encode() in ada.export_standings(*where)
+    assert len(ada.export_results(*where).splitlines()) == 1
 
 
 def call_off_a_duel(ada, bob, names):

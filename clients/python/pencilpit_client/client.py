@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
@@ -245,9 +246,26 @@ class AsyncClient:
         max_matches: int | None = None,
         openings: int | Sequence[Sequence[Any]] | None = None,
         seats: int | None = None,
+        starts_at: datetime | None = None,
+        closes_at: datetime | None = None,
+        one_entry: bool | None = None,
+        hidden: bool | None = None,
+        roster: Sequence[str] | None = None,
+        code: str | None = None,
+        format: str | None = None,
+        rounds: int | None = None,
+        groups: int | None = None,
+        grace_seconds: int | None = None,
+        seed: int | None = None,
     ) -> shapes.Ladder:
+        """A time with no zone is in this machine's."""
         body = _given(name=name, options=options, clock=clock, players=players)
         body |= _given(max_matches=max_matches, openings=openings, seats=seats)
+        body |= _given(one_entry=one_entry, hidden=hidden, roster=roster, code=code)
+        body |= _given(format=format, rounds=rounds, groups=groups)
+        body |= _given(grace_seconds=grace_seconds, seed=seed)
+        times = _given(starts_at=starts_at, closes_at=closes_at)
+        body |= {name: each.astimezone(UTC) for name, each in times.items()}
         return await self._call("POST", game_path(game, "ladders"), shapes.Ladder, body=body)
 
     async def ladder(
@@ -260,6 +278,38 @@ class AsyncClient:
     ) -> shapes.Ladder:
         path = game_path(game, "ladders", ladder)
         return await self._call("GET", path, shapes.Ladder, {"wait": wait, "after": after})
+
+    async def join_ladder(self, game: str, ladder: str, code: str) -> shapes.Ladder:
+        """Become a member for good, with the code that its owner gave out."""
+        path = game_path(game, "ladders", ladder, "join")
+        return await self._call("POST", path, shapes.Ladder, body={"code": code})
+
+    async def roster(self, game: str, ladder: str) -> shapes.Roster:
+        """The codes of a ladder that this player opened, and who has used them."""
+        return await self._call("GET", game_path(game, "ladders", ladder, "roster"), shapes.Roster)
+
+    async def extend_roster(self, game: str, ladder: str, names: Sequence[str]) -> shapes.Roster:
+        path = game_path(game, "ladders", ladder, "roster")
+        return await self._call("POST", path, shapes.Roster, body={"names": names})
+
+    async def start_ladder(self, game: str, ladder: str) -> shapes.Ladder:
+        """Start it now, without the absent."""
+        return await self._call("POST", game_path(game, "ladders", ladder, "start"), shapes.Ladder)
+
+    async def disqualify(
+        self, game: str, ladder: str, player: str, *, version: str | None = None
+    ) -> list[shapes.Entry]:
+        """Take one of a player's entries, or all of them, out of everyone's standings."""
+        path = game_path(game, "ladders", ladder, "disqualify")
+        body = _given(player=player, version=version)
+        return (await self._call("POST", path, shapes.Page[shapes.Entry], body=body)).items
+
+    async def reinstate(
+        self, game: str, ladder: str, player: str, *, version: str | None = None
+    ) -> list[shapes.Entry]:
+        path = game_path(game, "ladders", ladder, "reinstate")
+        body = _given(player=player, version=version)
+        return (await self._call("POST", path, shapes.Page[shapes.Entry], body=body)).items
 
     async def close_ladder(self, game: str, ladder: str) -> shapes.Ladder:
         return await self._call("POST", game_path(game, "ladders", ladder, "close"), shapes.Ladder)
@@ -277,10 +327,11 @@ class AsyncClient:
         concurrency: int | None = None,
         max_matches: int | None = None,
         roles: Sequence[str] | None = None,
+        code: str | None = None,
     ) -> shapes.Entry:
         """Enter a version. It is paired while `run`, or `turns`, keeps asking."""
         body = _given(version=version, concurrency=concurrency, max_matches=max_matches)
-        body |= _given(roles=roles)
+        body |= _given(roles=roles, code=code)
         path = game_path(game, "ladders", ladder, "entry")
         return await self._call("PUT", path, shapes.Entry, body=body)
 
@@ -353,6 +404,14 @@ class AsyncClient:
         path = game_path(game, "ladders", ladder, "records")
         async for line in self._transport.lines(path, query):
             yield decode(line)
+
+    async def export_standings(self, game: str, ladder: str = "main") -> bytes:
+        """A CSV file."""
+        return await self._call("GET", game_path(game, "ladders", ladder, "standings.csv"), bytes)
+
+    async def export_results(self, game: str, ladder: str = "main") -> bytes:
+        """A CSV file, with a row for each ended match."""
+        return await self._call("GET", game_path(game, "ladders", ladder, "results.csv"), bytes)
 
     # Duels
 

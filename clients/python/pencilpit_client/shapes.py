@@ -128,6 +128,30 @@ class Ladder(Struct):
     roles: list[str] = []
     teams: list[int] = []
     waiting_for: str | None = None
+    starts_at: datetime | None = None
+    closes_at: datetime | None = None
+    begun: bool = True
+    one_entry: bool = False
+    hidden: bool = False
+    needs_code: bool = False
+    roster_size: int = 0
+    format: str | None = None
+    rounds: int | None = None
+    groups: int | None = None
+    grace_seconds: int | None = None
+    seed: int | None = None
+
+
+class Place(Struct):
+    name: str
+    code: str
+    player: str | None
+    version: str | None
+
+
+class Roster(Struct):
+    code: str | None
+    places: list[Place]
 
 
 class Entry(Struct):
@@ -143,6 +167,8 @@ class Entry(Struct):
     ended: int
     paused: bool = False
     roles: list[str] | None = None
+    hosted: bool = False
+    disqualified: bool = False
 
 
 class RoleStanding(Struct):
@@ -191,6 +217,10 @@ class Standing(Struct):
     stronger_than_next: float | None = None
     by_role: list[RoleStanding] = []
     by_seat: list[SeatStanding] = []
+    hosted: bool = False
+    disqualified: bool = False
+    disabled: bool = False
+    roster_name: str | None = None
 
 
 class HeadToHead(Struct):

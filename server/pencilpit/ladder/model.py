@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple, TypeAlias
 from msgspec import Struct
 
 from pencilpit.game.plugin import HOUSE_PREFIX, Plugin
+from pencilpit.ladder.tournament.terms import TournamentTerms
 from pencilpit.match.clock import Clock
+from pencilpit.match.hosting import HostedBot
 
 MAIN = "main"
 DUEL_PREFIX = "duel-"
@@ -36,6 +38,22 @@ class Openings(Struct, frozen=True, array_like=True):
     """The book itself is stored apart, as a ladder is read far more often."""
 
 
+class Admission(Struct, frozen=True, array_like=True):
+    """Who may enter a ladder besides its `players`, and who may see it."""
+
+    one_entry: bool = False
+    """Whether a player's new version takes the place of its last."""
+    hidden: bool = False
+    code: str | None = None
+    """The one for all, if there is one."""
+    roster_digest: bytes = b""
+    """Of the roster that it was opened with, which is stored apart. Empty if it has none."""
+
+    @property
+    def needs_code(self) -> bool:
+        return self.code is not None or bool(self.roster_digest)
+
+
 class Ladder(Struct, frozen=True, array_like=True):
     """All that is fixed when a ladder is opened."""
 
@@ -51,6 +69,10 @@ class Ladder(Struct, frozen=True, array_like=True):
     duel: DuelTerms | None = None
     openings: Openings = Openings()
     seats: int = 2
+    starts_at: datetime | None = None
+    closes_at: datetime | None = None
+    admission: Admission = Admission()
+    tournament: TournamentTerms | None = None
 
 
 class Progress(Struct, frozen=True):
@@ -73,6 +95,14 @@ class Progress(Struct, frozen=True):
     """Whether anyone but house bots has ever entered."""
     recounts: int = 0
     """Grows whenever the results change without a match's ending."""
+    begun: bool = False
+    """Whether it has been started, by its time, by its owner or by the last to enter."""
+    rulings: int = 0
+    """Grows whenever entries are changed by anyone but their players."""
+    places: int = 0
+    """On its roster."""
+    entrants: int = 0
+    """The players who have ever entered, where a player has one entry."""
 
     @property
     def running(self) -> int:
@@ -96,6 +126,17 @@ class Entry(Struct, frozen=True, array_like=True):
     entered: bool = True
     roles: tuple[str, ...] | None = None
     """Those that it plays, or None for all."""
+    hosted: HostedBot | None = None
+    """What runners play it with, unless it calls in."""
+    replaced: bool = False
+    """Whether another version has taken its place, where a player has one entry."""
+    disqualified: bool = False
+    fielded: bool = False
+    """Whether it plays in its tournament. That is settled when the tournament begins."""
+
+    @property
+    def may_play(self) -> bool:
+        return self.entered and not self.disqualified
 
     @property
     def key(self) -> str:
@@ -129,6 +170,15 @@ class EntryState(Struct, frozen=True):
 
 def entry_key(player: str, version: str) -> str:
     return f"{player}|{version}"
+
+
+def is_held(ladder: Ladder, progress: Progress) -> bool:
+    """Whether it has a start, and waits for it."""
+    if progress.begun:
+        return False
+    # As with named players, the quick would otherwise use up the matches.
+    together = bool(ladder.admission.roster_digest and ladder.max_matches)
+    return together or ladder.tournament is not None or ladder.starts_at is not None
 
 
 def house_concurrency(clock: Clock, seats: int = 2) -> int:

@@ -11,6 +11,7 @@ from pencilpit.service.long_poll import LongPoll
 from pencilpit.service.referee import Referee, look, no_such_match
 from pencilpit.store import lists
 from pencilpit.store.game import GameStore
+from pencilpit.store.search import Unreadable
 
 
 class Matches:
@@ -27,10 +28,10 @@ class Matches:
         return match
 
     async def page(
-        self, wanted: MatchFilter, before: str | None, limit: int
+        self, wanted: MatchFilter, before: str | None, limit: int, unreadable: Unreadable
     ) -> tuple[list[Match], str | None]:
         """The newest matches with an id below `before`, and the `before` of the next page."""
-        return await lists.find(self._store, wanted, before, limit)
+        return await lists.find(self._store, wanted, before, limit, unreadable)
 
     async def wait_for(
         self,
@@ -51,10 +52,9 @@ class Matches:
                 match = known
         return match
 
-    async def ended(self, match_id: str) -> Match:
-        match = await self.get(match_id)
+    def require_ended(self, match: Match) -> Match:
         if match.ending is None:
-            detail = f"Match {match_id} is not over, and this would show its secrets"
+            detail = f"Match {match.setup.id} is not over, and this would show its secrets"
             raise Refusal("match_not_over", detail)
         return match
 

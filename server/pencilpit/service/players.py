@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from hashlib import sha256
 from time import monotonic
 
@@ -77,6 +78,9 @@ class Players:
 
     async def set_disabled(self, name: str, disabled: bool) -> None:
         await self._store.set_disabled(await self._visitor(name), disabled)
+
+    async def disabled(self, names: Sequence[str]) -> set[str]:
+        return await self._store.disabled(names) if names else set()
 
     async def house_token(self, name: str) -> str:
         token = _new_token()

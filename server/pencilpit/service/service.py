@@ -9,15 +9,18 @@ from pencilpit.game.plugin import Plugin
 from pencilpit.service import loops, metrics
 from pencilpit.service.fairness import Fairness
 from pencilpit.service.invitations import Invitations
+from pencilpit.service.ladders.access import Access
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.closing import LadderCloser
 from pencilpit.service.ladders.duels import Duels
 from pencilpit.service.ladders.entries import Entries
 from pencilpit.service.ladders.ladders import Ladders
+from pencilpit.service.ladders.members import Members
 from pencilpit.service.ladders.presence import Presence
 from pencilpit.service.ladders.scheduler import Scheduler
 from pencilpit.service.ladders.standings_cache import StandingsCache
 from pencilpit.service.ladders.supervisor import Supervisor
+from pencilpit.service.ladders.timetable import Timetable
 from pencilpit.service.ladders.upgrades import RulesUpgrade
 from pencilpit.service.long_poll import LongPolls
 from pencilpit.service.matches import Matches
@@ -54,8 +57,13 @@ class GameService:
         self.turns = TurnService(store, self.referee)
         self.ladders = Ladders(store, self.setups, self.invitations, settings)
         self.activity = Activity(store, settings, house_bots)
-        self.entries = Entries(store, self.ladders, self.activity, settings)
-        self.closer = LadderCloser(store, self.ladders)
+        self.access = Access(store, self.ladders, self.matches)
+        self.members = Members(store, self.ladders, self.access)
+        self.entries = Entries(
+            store, self.ladders, self.access, self.members, self.activity, settings
+        )
+        self.closer = LadderCloser(store, self.ladders, self.access)
+        self.timetable = Timetable(store, self.ladders, self.access, self.closer)
         self.duels = Duels(store, self.setups, self.ladders, self.entries, self.closer)
         self.standings = StandingsCache(store)
         self.upgrade = RulesUpgrade(store, self.setups, self.ladders, self.entries, self.closer)
@@ -73,6 +81,7 @@ class GameService:
             "clocks": partial(loops.sweep, store, self.referee),
             "trimming": partial(loops.trim, store, self.closer, settings),
             "ladders": supervisor.run,
+            "timetable": self.timetable.keep,
         }
 
 

@@ -87,6 +87,14 @@ def id_of(label: str) -> str:
     return label.partition("|")[0]
 
 
+def ladder_of(label: str) -> str:
+    return label.split("|", 3)[2]
+
+
+def ladder_of_cell(cell: str) -> str:
+    return cell.split("|", 2)[1]
+
+
 def admits(wanted: MatchFilter, label: str) -> bool:
     _, status, ladder, *own = label.split("|")
     if (wanted.status and wanted.status[0] != status) or wanted.ladder not in (None, ladder):

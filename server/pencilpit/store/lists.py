@@ -1,21 +1,31 @@
 """Reading the lists of matches, and trimming the ended ones."""
 
+from collections.abc import Iterable
+
 from pencilpit.match.filters import MatchFilter
 from pencilpit.match.model import Match
 from pencilpit.store.changes import erasure
 from pencilpit.store.game import GameStore
 from pencilpit.store.labels import id_of
 from pencilpit.store.ladders import losses
-from pencilpit.store.search import newest_ids
+from pencilpit.store.search import Unreadable, newest_ids
 
 _MOST_TRIMMED = 256
 
 
+async def _none(ladders: Iterable[str]) -> set[str]:
+    return set()
+
+
 async def find(
-    store: GameStore, wanted: MatchFilter, before: str | None, limit: int
+    store: GameStore,
+    wanted: MatchFilter,
+    before: str | None,
+    limit: int,
+    unreadable: Unreadable = _none,
 ) -> tuple[list[Match], str | None]:
     """The newest matches with an id below `before`, and the `before` of the next page."""
-    match_ids = await newest_ids(store, wanted, before, limit + 1)
+    match_ids = await newest_ids(store, wanted, before, limit + 1, unreadable)
     page = [match for match in await store.read(match_ids[:limit]) if match]
     return page, match_ids[limit - 1] if len(match_ids) > limit else None
 

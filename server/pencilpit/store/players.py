@@ -1,9 +1,10 @@
 """Players and their tokens. Only a token's digest is ever stored."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal, cast
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from pencilpit.store.connection import Connection
 from pencilpit.store.keys import PlayerKeys
@@ -17,6 +18,7 @@ _AUTHENTICATE = Script("authenticate")
 _RESET_TOKEN = Script("reset_token")
 _DISABLE = Script("disable")
 _HOUSE_TOKEN = Script("house_token")
+_SNAPSHOT = Script("snapshot")
 _REGISTRATION_SECONDS = 600
 
 
@@ -76,6 +78,12 @@ class PlayerStore:
             await self._connection.run(_DISABLE, [self._keys.player(name)])
         else:
             await self._connection.call("HDEL", self._keys.player(name), "disabled")
+
+    async def disabled(self, names: Sequence[str]) -> set[str]:
+        """Those of these players who are."""
+        reads = msgpack.encode([("HGET", self._keys.player(name), "disabled") for name in names])
+        marks = await self._connection.run(_SNAPSHOT, [self._keys.tokens], reads)
+        return {name for name, mark in zip(names, marks, strict=True) if mark}
 
     async def authenticate(self, token_digest: str) -> Bearer | None:
         keys = [self._keys.tokens]

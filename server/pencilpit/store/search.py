@@ -5,7 +5,7 @@ cells do, however many matches they hold. The two take turns, and the first to f
 Either gives the whole answer, in calls short enough never to hold up a move. See labels.py.
 """
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, aclosing
 from heapq import nlargest
 from itertools import cycle
@@ -15,10 +15,12 @@ from msgspec import msgpack
 
 from pencilpit.match.filters import MatchFilter
 from pencilpit.store.game import GameStore
-from pencilpit.store.labels import Pattern, admits, id_of, patterns
+from pencilpit.store.labels import Pattern, admits, id_of, ladder_of, ladder_of_cell, patterns
 from pencilpit.store.ladders.reading import snapshot
 from pencilpit.store.scripts import Script
 
+Unreadable: TypeAlias = Callable[[Iterable[str]], Awaitable[set[str]]]
+"""Of some ladders, those whose matches are to be left out."""
 _Search: TypeAlias = AsyncGenerator[list[str] | None, None]
 """Yields None after each call that leaves it unfinished, and at last the ids."""
 
@@ -29,7 +31,7 @@ _SEEKS_A_CALL = 100
 
 
 async def newest_ids(
-    store: GameStore, wanted: MatchFilter, before: str | None, enough: int
+    store: GameStore, wanted: MatchFilter, before: str | None, enough: int, unreadable: Unreadable
 ) -> list[str]:
     """At most `enough` ids below `before`, newest first."""
     keys, player = store.keys, wanted.player
@@ -46,8 +48,8 @@ async def newest_ids(
         if not statuses or (lists is live and (wanted.ended or wanted.outcome)):
             continue
         cells = patterns(wanted, statuses)
-        scan = _scan(store, lists, wanted, before, enough)
-        merge = _merge(store, index, cells, before, enough)
+        scan = _scan(store, lists, wanted, before, enough, unreadable)
+        merge = _merge(store, index, cells, before, enough, unreadable)
         if lists is live and player:
             searches = [scan]  # No index holds these: a player may have only so many.
         else:
@@ -65,7 +67,12 @@ async def _first_to_finish(searches: Sequence[_Search]) -> list[str]:
 
 
 async def _scan(
-    store: GameStore, lists: Sequence[str], wanted: MatchFilter, before: str | None, enough: int
+    store: GameStore,
+    lists: Sequence[str],
+    wanted: MatchFilter,
+    before: str | None,
+    enough: int,
+    unreadable: Unreadable,
 ) -> _Search:
     found: list[str] = []
     for key in lists:
@@ -73,7 +80,9 @@ async def _scan(
         while True:
             command = ("ZRANGE", key, upper, "-", "BYLEX", "REV", "LIMIT", 0, stride)
             labels = [label.decode() for label in await store.connection.call(*command)]
-            passed = [id_of(label) for label in labels if admits(wanted, label)]
+            ladders = {id_of(each): ladder_of(each) for each in labels if admits(wanted, each)}
+            hidden = await unreadable(ladders.values())
+            passed = [match_id for match_id, ladder in ladders.items() if ladder not in hidden]
             found += passed
             missing -= len(passed)
             if missing <= 0 or len(labels) < stride:
@@ -84,7 +93,12 @@ async def _scan(
 
 
 async def _merge(
-    store: GameStore, index: str, wanted: Sequence[Pattern], before: str | None, enough: int
+    store: GameStore,
+    index: str,
+    wanted: Sequence[Pattern],
+    before: str | None,
+    enough: int,
+    unreadable: Unreadable,
 ) -> _Search:
     cells = ["|".join([*map(str, each), ""]) for each in wanted if None not in each]
     # Each is a prefix, a lower bound within it, and the fields that are to follow it.
@@ -99,6 +113,8 @@ async def _merge(
             yield None
 
     found: set[str] = set()
+    hidden = await unreadable(map(ladder_of_cell, cells))
+    cells = [cell for cell in cells if ladder_of_cell(cell) not in hidden]
     below = dict.fromkeys(cells, before or "~")
     share = 1 + enough // max(1, len(cells))
     while below:

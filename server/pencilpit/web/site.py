@@ -79,13 +79,13 @@ class Site:
 
     async def _match(self, game: str, match: str) -> Response[str]:
         found = self._find(game)
-        await _confirm(found.matches.get(match))
+        await _confirm(found.access.match(match, None))
         moves = standalone_schemas(found.plugin)["move"]
         return self._renderer.reply("match", game=found.plugin, id=match, move_schema=moves)
 
     async def _ladder(self, game: str, ladder: str) -> Response[str]:
         found = self._find(game)
-        await _confirm(found.ladders.get(ladder))
+        await _confirm(found.access.ladder(ladder, None))
         return self._renderer.reply("ladder", game=found.plugin, ladder=ladder.lower())
 
     async def _duel(self, game: str, duel: str) -> Response[str]:

@@ -2,6 +2,8 @@
 
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from pencilpit.api.operation.declaration import Call
 from pencilpit.api.shapes.fields import Page
 from pencilpit.match.filters import MatchFilter
@@ -14,4 +16,7 @@ async def explained(call: Call, page: Page[T], names: MatchFilter) -> Page[T]:
     """The page, with a warning for each unknown name in its filter if it is empty."""
     if page.items:
         return page
-    return Page([], page.next, await unknown_names(call.service.players, call.game, names))
+    if "ladder" in call.path:
+        names = replace(names, ladder=call.path["ladder"])
+    warnings = await unknown_names(call.service.players, call.game, names, call.caller)
+    return Page([], page.next, warnings)

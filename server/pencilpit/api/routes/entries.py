@@ -8,7 +8,15 @@ from pencilpit.api.operation.declaration import Call, Link, Operations
 from pencilpit.api.routes.empty_lists import explained
 from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.shapes.fields import Body, Count, OfVersion, Page, Paging, VersionName
-from pencilpit.api.shapes.ladder import DEFAULT_VERSION, Concurrency, Ended, Started
+from pencilpit.api.shapes.ladder import (
+    DEFAULT_VERSION,
+    Code,
+    Concurrency,
+    Disqualified,
+    Ended,
+    Hosted,
+    Started,
+)
 from pencilpit.match.filters import MatchFilter
 from pencilpit.service.ladders.entries import EntryRequest, EntryStatus
 
@@ -36,6 +44,7 @@ class NewEntry(Body, frozen=True):
     concurrency: _Concurrency = 8
     max_matches: _MaxMatches = None
     roles: _Roles = None
+    code: Code = None
 
 
 class Entry(Struct):
@@ -55,6 +64,8 @@ class Entry(Struct):
         bool, Meta(description="True while it asks for a `concurrency` of 0, which is shown as 1.")
     ]
     roles: _Roles
+    hosted: Hosted
+    disqualified: Disqualified
 
 
 class EntryQuery(Struct, frozen=True):
@@ -84,10 +95,13 @@ async def enter(call: Call, body: NewEntry) -> Entry:
     It is paired for as long as its player keeps asking for turns, and its matches start without
     a join. Each version has its own rating.
     """
+    if body.code is not None:
+        await call.game.members.join(call.path["ladder"], call.player, body.code)
+    await call.game.access.require(call.path["ladder"], call.player)
     request = EntryRequest(
         call.player, body.version, body.concurrency, body.max_matches, body.roles
     )
-    return _shown(await call.game.entries.enter(call.path["ladder"], request, call.gone))
+    return show_entry(await call.game.entries.enter(call.path["ladder"], request, call.gone))
 
 
 @operations.add("GET", LADDER + "/entries", errors=("not_found",), needs_token=True)
@@ -96,8 +110,9 @@ async def list_entries(call: Call, query: EntriesQuery) -> Page[Entry]:
 
     Withdrawn ones are there too. The one entered last comes last.
     """
+    await call.game.access.require(call.path["ladder"], call.player)
     statuses = await call.game.entries.statuses(call.path["ladder"], call.player, query.version)
-    page = query.page(list(map(_shown, statuses)))
+    page = query.page(list(map(show_entry, statuses)))
     return await explained(call, page, MatchFilter(player=call.player, version=query.version))
 
 
@@ -107,11 +122,12 @@ async def withdraw(call: Call, query: EntryQuery) -> Page[Entry]:
 
     It gets no new matches. Running ones go on, and its rating stays.
     """
+    await call.game.access.require(call.path["ladder"], call.player)
     statuses = await call.game.entries.withdraw(call.path["ladder"], call.player, query.version)
-    return Page(list(map(_shown, statuses)), None)
+    return Page(list(map(show_entry, statuses)), None)
 
 
-def _shown(status: EntryStatus) -> Entry:
+def show_entry(status: EntryStatus) -> Entry:
     entry, started, ended = status.entry, int(status.counts.started), int(status.counts.ended)
     return Entry(
         ladder=status.ladder,
@@ -126,4 +142,6 @@ def _shown(status: EntryStatus) -> Entry:
         running=started - ended,
         ended=ended,
         roles=list(entry.roles) if entry.roles else None,
+        hosted=entry.hosted is not None,
+        disqualified=entry.disqualified,
     )

@@ -1,25 +1,30 @@
-"""Exporting a ladder's records."""
+"""Exporting a ladder's records, standings and results."""
 
 import math
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct, json
 
+from pencilpit import spreadsheet
 from pencilpit.api.operation.declaration import Call, Operations, Text
 from pencilpit.api.routes.ladders import LADDER
+from pencilpit.api.routes.standings import standing_pages
 from pencilpit.api.shapes import rendering
-from pencilpit.api.shapes.fields import (
-    Count,
-    OfPlayer,
-    OfVersion,
-)
+from pencilpit.api.shapes.fields import Count, OfPlayer, OfVersion
+from pencilpit.api.shapes.standings import STANDING_COLUMNS
+from pencilpit.ladder.model import Ladder, entry_key
 from pencilpit.match.filters import MatchFilter
+from pencilpit.match.model import Match
 from pencilpit.service.unknown_names import unknown_names
 
 operations = Operations()
 
 _RECORDS_A_PAGE = 100
+_CSV = "text/csv; charset=utf-8"
+_OF_A_MATCH = ("match", "created_at", "group", "status", "reason", "counted", "moves")
+_OF_A_SEAT = ("player", "version", "outcome", "payoff", "forfeit")
 
 _encode_lines = json.Encoder().encode_lines
 
@@ -40,20 +45,77 @@ async def export_records(call: Call, query: RecordsQuery) -> Text:
     `Pencilpit-Warning` header says so if the player or the version is unknown.
     """
     game = call.game
-    ladder, _ = await game.ladders.get(call.path["ladder"])
+    ladder, _ = await game.access.ladder(call.path["ladder"], call.caller)
     player = query.player and (await call.service.players.spelling(query.player) or query.player)
     wanted = MatchFilter(ladder=ladder.name, player=player, version=query.version, ended=True)
 
     async def lines() -> AsyncIterator[bytes]:
-        before, left = None, math.inf if query.limit is None else query.limit
-        while left > 0:
-            matches, before = await game.matches.page(
-                wanted, before, int(min(left, _RECORDS_A_PAGE))
-            )
+        async for matches in _pages(call, wanted, math.inf if query.limit is None else query.limit):
             yield _encode_lines([rendering.record(game.plugin, match) for match in matches])
-            left -= len(matches)
-            if before is None:
-                return
 
-    unknown = await unknown_names(call.service.players, game, wanted)
+    unknown = await unknown_names(call.service.players, game, wanted, call.caller)
     return Text(lines(), {"Pencilpit-Warning": "; ".join(unknown)} if unknown else {})
+
+
+@operations.add("GET", LADDER + "/standings.csv", errors=("not_found",), media_type=_CSV)
+async def export_standings(call: Call) -> Text:
+    """Get a ladder's standings for a spreadsheet, best first.
+
+    Text that a spreadsheet would run or change, such as `=A1` or `007`, has `'` before it.
+    """
+    ladder, progress = await call.game.access.ladder(call.path["ladder"], call.caller)
+
+    async def lines() -> AsyncIterator[bytes]:
+        yield spreadsheet.heading(STANDING_COLUMNS)
+        async for rows in standing_pages(call, ladder, progress):
+            yield spreadsheet.lines([getattr(r, name) for name in STANDING_COLUMNS] for r in rows)
+
+    return Text(lines(), _saved_as(ladder, "standings"))
+
+
+@operations.add("GET", LADDER + "/results.csv", errors=("not_found",), media_type=_CSV)
+async def export_results(call: Call) -> Text:
+    """Stream a ladder's results for a spreadsheet, newest first.
+
+    There is a row for each ended match whose record is kept, and there are columns for each seat.
+    `counted` is false if it was aborted, or if an entry in it is disqualified.
+    """
+    ladder, progress = await call.game.access.ladder(call.path["ladder"], call.caller)
+    barred = await call.game.entries.disqualified(ladder, progress)
+    by_seat = [f"{name}_{seat}" for seat in range(ladder.seats) for name in _OF_A_SEAT]
+
+    async def lines() -> AsyncIterator[bytes]:
+        yield spreadsheet.heading([*_OF_A_MATCH, *by_seat])
+        async for matches in _pages(call, MatchFilter(ladder=ladder.name, ended=True), math.inf):
+            yield spreadsheet.lines(_result(match, barred) for match in matches)
+
+    return Text(lines(), _saved_as(ladder, "results"))
+
+
+async def _pages(call: Call, wanted: MatchFilter, most: float) -> AsyncIterator[list[Match]]:
+    before, unreadable = None, partial(call.game.access.unreadable, call.caller)
+    while most > 0:
+        size = int(min(most, _RECORDS_A_PAGE))
+        matches, before = await call.game.matches.page(wanted, before, size, unreadable)
+        yield matches
+        most -= len(matches)
+        if before is None:
+            return
+
+
+def _result(match: Match, barred: set[str]) -> list[object]:
+    setup, ending = match.setup, match.ending
+    assert ending is not None and setup.pairing is not None
+    seated = list(zip(map(str, match.players), setup.pairing.versions, strict=True))
+    counted = ending.payoffs is not None and barred.isdisjoint(entry_key(*each) for each in seated)
+    row = [setup.id, setup.created_at, setup.pairing.group, match.status, ending.reason]
+    row += counted, match.step
+    forfeits = {each.seat: "fault" if each.fault else each.reason for each in match.forfeits}
+    for seat, entry in enumerate(seated):
+        payoff = ending.payoffs[seat] if ending.payoffs else None
+        row += *entry, match.outcome(seat), payoff, forfeits.get(seat)
+    return row
+
+
+def _saved_as(ladder: Ladder, what: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{ladder.name}-{what}.csv"'}

@@ -1,37 +1,45 @@
 """Operations that open, read and close ladders."""
 
 import asyncio
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from typing import Annotated
 
-from msgspec import Meta, Raw, Struct, field
+from msgspec import Meta, Struct, field
+from msgspec.structs import asdict, replace
 
 from pencilpit.api.operation import parsing
 from pencilpit.api.operation.declaration import GAME, Call, Link, Operations
-from pencilpit.api.shapes import match as wire
+from pencilpit.api.shapes import tournament
 from pencilpit.api.shapes.fields import Body, Cursor, LadderName, Limit, Options, Page, PlayerName
 from pencilpit.api.shapes.ladder import (
-    Aborted,
-    AbortedByOwner,
-    BookSize,
-    Ended,
     Following,
+    Instant,
+    JoinCode,
     LadderClock,
-    OpeningMoves,
-    Seats,
-    Started,
+    LadderSummary,
+    RosterNames,
     WantedOpenings,
     WantedSeats,
+    summary,
 )
 from pencilpit.ladder import model
+from pencilpit.ladder.tournament.terms import tournament_terms
 from pencilpit.match.layout import layout_of
+from pencilpit.match.refusal import Refusal
 
 operations = Operations()
 
 LADDER = GAME + "/ladders/{ladder}"
 _Players = Annotated[list[PlayerName], Meta(min_length=1, max_length=64)]
 _MaxMatches = Annotated[int, Meta(ge=1, le=1_000_000_000)]
+_OneEntry = Annotated[
+    bool, Meta(description="A player's new version replaces its last, as in every tournament.")
+]
+_Hidden = Annotated[
+    bool, Meta(description="To all but its members and owner, it and its matches do not exist.")
+]
+_OWNERS_LINKS = ("close_ladder", "abort_ladder", "start_ladder", "get_roster", "extend_roster")
 
 
 def _links(name: str) -> dict[str, Link]:
@@ -55,30 +63,41 @@ class NewLadder(Body, frozen=True):
     ] = None
     openings: WantedOpenings = 0
     seats: WantedSeats = None
+    starts_at: Annotated[
+        Instant | None, Meta(description="Play starts then, without the absent, and not before.")
+    ] = None
+    closes_at: Annotated[Instant | None, Meta(description="It closes itself then.")] = None
+    one_entry: _OneEntry = False
+    hidden: _Hidden = False
+    roster: Annotated[
+        RosterNames | None,
+        Meta(description="People who may enter, in any words. Each gets a code to join with."),
+    ] = None
+    code: Annotated[
+        JoinCode | None,
+        Meta(description="One code for all to join with. A `roster` then holds players' names."),
+    ] = None
+    format: tournament.Format = None
+    rounds: tournament.Rounds = None
+    groups: tournament.Groups = None
+    grace_seconds: tournament.GraceSeconds = None
+    seed: tournament.Seed = None
 
 
-class Ladder(Struct):
+class Ladder(LadderSummary):
     """Bots that enter are paired, in matches with these options and this clock, and rated."""
 
     name: LadderName
-    game: str
     owner: Annotated[str | None, Meta(description="Who opened it; null for `main`.")]
-    seats: Seats
-    options: Options
-    clock: wire.Clock
-    players: Annotated[tuple[str, ...] | None, Meta(description="Who may enter; null is anyone.")]
+    players: Annotated[
+        tuple[str, ...] | None,
+        Meta(description="Who may enter without a code. Null is anyone, unless it `needs_code`."),
+    ]
     max_matches: Annotated[int | None, Meta(description="It closes after this many, if any.")]
     status: Annotated[
         model.LadderStatus, Meta(description="`closing` while its last matches are running.")
     ]
-    started: Started
-    running: int
-    ended: Ended
-    aborted: Aborted
     created_at: Annotated[datetime | None, Meta(description="Null for `main`.")]
-    openings: OpeningMoves
-    book_size: BookSize
-    aborted_by_owner: AbortedByOwner
     roles: Annotated[
         tuple[str, ...], Meta(description="Each seat's role. Empty if the game names none.")
     ]
@@ -92,6 +111,18 @@ class Ladder(Struct):
             examples=["2 more players to enter and ask for turns"],
         ),
     ]
+    starts_at: datetime | None
+    closes_at: datetime | None
+    begun: Annotated[bool, Meta(description="False while it waits for its start.")]
+    one_entry: _OneEntry
+    hidden: _Hidden
+    needs_code: Annotated[bool, Meta(description="Whether it is for those who join with a code.")]
+    roster_size: Annotated[int, Meta(description="The names on its roster, if it has one.")]
+    format: tournament.Format = None
+    rounds: tournament.Rounds = None
+    groups: tournament.Groups = None
+    grace_seconds: tournament.GraceSeconds = None
+    seed: tournament.Seed = None
 
 
 class LaddersQuery(Struct, frozen=True):
@@ -101,9 +132,12 @@ class LaddersQuery(Struct, frozen=True):
 
 @operations.add("GET", GAME + "/ladders", links=_links("/items/0/name"))
 async def list_ladders(call: Call, query: LaddersQuery) -> Page[Ladder]:
-    """List ladders: `main`, then the others by name."""
-    ladders, cursor = await call.game.ladders.page(query.cursor, query.limit)
-    return Page(await asyncio.gather(*(_shown(call, *each) for each in ladders)), cursor)
+    """List ladders: `main`, then the others by name.
+
+    A hidden one is listed only to its members and its owner.
+    """
+    ladders, cursor = await call.game.ladders.page(call.caller, query.cursor, query.limit)
+    return Page(await asyncio.gather(*(show_ladder(call, *each) for each in ladders)), cursor)
 
 
 @operations.add(
@@ -112,8 +146,7 @@ async def list_ladders(call: Call, query: LaddersQuery) -> Page[Ladder]:
     status=201,
     errors=("name_taken", "invalid_setup", "limit_reached"),
     needs_token=True,
-    links=_links("/name")
-    | dict.fromkeys(("close_ladder", "abort_ladder"), Link({"ladder": "$response.body#/name"})),
+    links=_links("/name") | dict.fromkeys(_OWNERS_LINKS, Link({"ladder": "$response.body#/name"})),
     example={"name": "blitz", "clock": {"move_ms": 100, "bank_ms": 1000}},
 )
 async def create_ladder(call: Call, body: NewLadder) -> Ladder:
@@ -132,7 +165,16 @@ async def create_ladder(call: Call, body: NewLadder) -> Ladder:
         body.max_matches,
         body.seats,
     )
-    return await _shown(call, *await ladders.open(*ladders.with_openings(draft, body.openings)))
+    terms = tournament_terms(body.format, body.rounds, body.groups, body.grace_seconds, body.seed)
+    draft = replace(
+        draft,
+        starts_at=_in_utc(body.starts_at),
+        closes_at=_in_utc(body.closes_at),
+        admission=model.Admission(body.one_entry or terms is not None, body.hidden, body.code),
+        tournament=terms,
+    )
+    draft, book = ladders.with_openings(draft, body.openings)
+    return await show_ladder(call, *await ladders.open(draft, book, body.roster or ()))
 
 
 @operations.add("GET", LADDER, errors=("not_found",))
@@ -142,13 +184,14 @@ async def get_ladder(call: Call, query: Following) -> Ladder:
     `wait` ends when it is finished.
     """
     ladders, name = call.game.ladders, call.path["ladder"]
+    await call.game.access.require(name, call.caller)
     found = await ladders.wait_for(
         name,
         partial(ladders.get, name),
         lambda found: found[1].status == "finished" or query.is_passed(found[1]),
         call.long_poll,
     )
-    return await _shown(call, *found)
+    return await show_ladder(call, *found)
 
 
 @operations.add("POST", LADDER + "/close", errors=("not_a_player", "not_found"), needs_token=True)
@@ -157,7 +200,7 @@ async def close_ladder(call: Call) -> Ladder:
 
     It starts no more matches. Running ones go on, and its standings stay.
     """
-    return await _shown(call, *await call.game.closer.close(call.path["ladder"], call.player))
+    return await show_ladder(call, *await call.game.closer.close(call.path["ladder"], call.player))
 
 
 @operations.add("POST", LADDER + "/abort", errors=("not_a_player", "not_found"), needs_token=True)
@@ -166,30 +209,40 @@ async def abort_ladder(call: Call) -> Ladder:
 
     Every unfinished group is aborted whole, its finished matches too. The other results stay.
     """
-    return await _shown(call, *await call.game.closer.abort(call.path["ladder"], call.player))
+    return await show_ladder(call, *await call.game.closer.abort(call.path["ladder"], call.player))
 
 
-async def _shown(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder:
+def _in_utc(instant: datetime | None) -> datetime | None:
+    try:
+        return instant and instant.astimezone(UTC)
+    except OverflowError:
+        raise Refusal("invalid_setup", f"{instant} is beyond the calendar") from None
+
+
+async def show_ladder(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder:
     layout = layout_of(call.game.plugin, ladder.options, ladder.seats)
+    held = model.is_held(ladder, progress)
+    if held and not progress.closed:
+        waiting_for = await call.game.timetable.held_for(ladder)
+    else:
+        waiting_for = await call.game.activity.waiting_for(ladder, progress)
     return Ladder(
         name=ladder.name,
-        game=call.game.plugin.name,
         owner=ladder.owner,
-        seats=ladder.seats,
-        options=Raw(ladder.options),
-        clock=wire.Clock(ladder.clock.move_ms, ladder.clock.bank_ms),
         players=ladder.players,
         max_matches=ladder.max_matches,
         status=progress.status,
-        started=progress.started,
-        running=progress.running,
-        ended=progress.ended,
-        aborted=progress.aborted,
         created_at=ladder.created_at,
-        openings=ladder.openings.moves,
-        book_size=ladder.openings.book_size,
-        aborted_by_owner=progress.aborted_by_owner,
         roles=layout.roles,
         teams=layout.teams,
-        waiting_for=await call.game.activity.waiting_for(ladder, progress),
+        waiting_for=waiting_for,
+        starts_at=ladder.starts_at,
+        closes_at=ladder.closes_at,
+        begun=not held,
+        one_entry=ladder.admission.one_entry,
+        hidden=ladder.admission.hidden,
+        needs_code=ladder.admission.needs_code,
+        roster_size=progress.places,
+        **(asdict(ladder.tournament) if ladder.tournament else {}),
+        **summary(call.game.plugin.name, ladder, progress),
     )

@@ -1,5 +1,6 @@
 """Listing matches."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
@@ -62,6 +63,7 @@ async def list_matches(call: Call, query: MatchesQuery) -> Page[wire.Match]:
         opponent=query.opponent and (await spelling(query.opponent) or query.opponent),
         opponent_version=query.opponent_version,
     )
-    matches, cursor = await call.game.matches.page(wanted, query.cursor, query.limit)
+    unreadable = partial(call.game.access.unreadable, call.caller)
+    matches, cursor = await call.game.matches.page(wanted, query.cursor, query.limit, unreadable)
     page = Page(await showing.show_all(call.game, matches, call.caller, query.legal), cursor)
     return await explained(call, page, wanted)

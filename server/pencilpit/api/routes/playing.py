@@ -17,6 +17,7 @@ from pencilpit.match.clock import Clock
 from pencilpit.match.log import LONGEST_NOTE
 from pencilpit.match.model import Match
 from pencilpit.match.moves import Attempt
+from pencilpit.match.refusal import Refusal
 
 operations = Operations()
 
@@ -124,7 +125,10 @@ async def join(call: Call, query: Waiting) -> wire.Match:
     game, match_id = call.game, call.path["id"]
     first = partial(game.invitations.join, match_id, call.player)
     is_ready = partial(is_to_move, call.player)
-    match = await game.matches.wait_for(match_id, first, is_ready, call.long_poll)
+    try:
+        match = await game.matches.wait_for(match_id, first, is_ready, call.long_poll)
+    except Refusal as refused:
+        raise await game.access.refusal(match_id, call.player, refused) from None
     return await show(game, match, call.player, query.legal)
 
 
@@ -153,7 +157,10 @@ async def move(call: Call, query: Waiting, body: NewMove) -> wire.Match:
     game, match_id = call.game, call.path["id"]
     first = partial(game.referee.apply, match_id, body.attempt(game.plugin, call.player).apply)
     is_ready = partial(is_to_move, call.player)
-    match = await game.matches.wait_for(match_id, first, is_ready, call.long_poll)
+    try:
+        match = await game.matches.wait_for(match_id, first, is_ready, call.long_poll)
+    except Refusal as refused:
+        raise await game.access.refusal(match_id, call.player, refused) from None
     return await show(game, match, call.player, query.legal)
 
 
@@ -169,10 +176,14 @@ async def resign(call: Call, query: Resigning) -> wire.Match:
 
     Before play starts this calls the match off. Resigning twice is harmless.
     """
-    match = await call.game.referee.apply(
-        call.path["id"], lambda match, now: forfeits.resign(match, call.player, now, query.fault)
-    )
-    return await show(call.game, match, call.player, query.legal)
+    game, match_id = call.game, call.path["id"]
+    try:
+        match = await game.referee.apply(
+            match_id, lambda match, now: forfeits.resign(match, call.player, now, query.fault)
+        )
+    except Refusal as refused:
+        raise await game.access.refusal(match_id, call.player, refused) from None
+    return await show(game, match, call.player, query.legal)
 
 
 def is_to_move(player: str | None, match: Match) -> bool:

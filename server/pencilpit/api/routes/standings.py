@@ -1,7 +1,6 @@
 """Operations that read a ladder's results."""
 
-import asyncio
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
@@ -20,7 +19,7 @@ from pencilpit.api.shapes.fields import (
     PlayerName,
 )
 from pencilpit.api.shapes.standings import HeadToHead, Standing, show_outcomes, show_standing
-from pencilpit.ladder.model import Ladder
+from pencilpit.ladder.model import Ladder, Progress
 from pencilpit.match.filters import MatchFilter
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.ladders.standings_cache import in_own_thread
@@ -73,16 +72,16 @@ async def list_standings(call: Call, query: StandingsQuery) -> Page[Standing]:
     """List a ladder's ratings, best first.
 
     They count every match that the ladder has paired, also those whose records are dropped.
-    Entries that have no result yet come last.
+    Entries that have no result yet come after the others, and the disqualified come last.
     """
     ladder, found = await _standings(call)
     active = await call.game.activity.active(ladder)
-    table = found.table(_role(call, found, query.role), query.per_player)
+    table = found.table(_role(call, found, query.role), query.per_player or _usual(ladder))
     wanted = found.matching(query.player)
     if query.active is not None:
         wanted &= found.among(active) == query.active
     places, more = _paged(query, wanted[table.order].nonzero()[0])
-    shown = Page(await _rows(found, table, places, active), more)
+    shown = Page(await _rows(call, ladder, found, table, places, active), more)
     return await explained(call, shown, MatchFilter(player=query.player))
 
 
@@ -93,7 +92,7 @@ async def list_versions(call: Call, query: VersionsQuery) -> Page[Standing]:
     active, table = await call.game.activity.active(ladder), found.table()
     own = found.matching(query.player)[table.order].nonzero()[0]
     places, more = _paged(query, own[table.order[own].argsort()])
-    shown = Page(await _rows(found, table, places, active), more)
+    shown = Page(await _rows(call, ladder, found, table, places, active), more)
     return await explained(call, shown, MatchFilter(player=query.player))
 
 
@@ -138,8 +137,32 @@ async def list_head_to_head(call: Call, query: HeadToHeadQuery) -> Page[HeadToHe
     return await explained(call, page, names)
 
 
+async def standing_pages(
+    call: Call, ladder: Ladder, progress: Progress
+) -> AsyncIterator[list[Standing]]:
+    """All of the usual table, as of one instant."""
+    found = await call.game.standings.current(ladder, progress)
+    table = found.table(None, _usual(ladder))
+    for start in range(0, len(table.order), _ROWS_AT_A_TIME):
+        places = range(start, min(start + _ROWS_AT_A_TIME, len(table.order)))
+        yield await _rows(call, ladder, found, table, places, ())
+
+
+async def row_marks(
+    call: Call, ladder: Ladder, players: Sequence[str]
+) -> list[tuple[bool, str | None]]:
+    """For each player, whether it is disabled, and its name on the roster."""
+    disabled = await call.service.players.disabled(list(set(players)))
+    names = await call.game.members.roster_names(ladder, players)
+    return [(player in disabled, names.get(player)) for player in players]
+
+
+def _usual(ladder: Ladder) -> Literal["current"] | None:
+    return "current" if ladder.admission.one_entry else None
+
+
 async def _standings(call: Call) -> tuple[Ladder, "standings.Standings"]:
-    ladder, progress = await call.game.ladders.get(call.path["ladder"])
+    ladder, progress = await call.game.access.ladder(call.path["ladder"], call.caller)
     return ladder, await call.game.standings.current(ladder, progress)
 
 
@@ -158,14 +181,16 @@ def _paged(query: Paging, places: "Indexes") -> tuple[list[int], str | None]:
 
 
 async def _rows(
+    call: Call,
+    ladder: Ladder,
     found: "standings.Standings",
     table: "standings.Table",
-    places: list[int],
+    places: Sequence[int],
     active: Collection[str],
 ) -> list[Standing]:
     rows = []
-    for place in places:
-        rows.append(show_standing(found.row(table, place), active))
-        if len(rows) % _ROWS_AT_A_TIME == 0:
-            await asyncio.sleep(0)
+    for start in range(0, len(places), _ROWS_AT_A_TIME):
+        some = [found.row(table, place) for place in places[start : start + _ROWS_AT_A_TIME]]
+        marks = await row_marks(call, ladder, [row.entry.player for row in some])
+        rows += [show_standing(row, active, *its) for row, its in zip(some, marks, strict=True)]
     return rows

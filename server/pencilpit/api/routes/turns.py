@@ -140,7 +140,7 @@ async def get_turns(call: Call, query: TurnsParametersWithCursor) -> Turns:
 async def _exchange(call: Call, query: TurnsParameters, body: TurnsRequest) -> Turns:
     game, player = call.game, call.player
     if query.ladder:
-        await game.ladders.require(query.ladder)
+        await game.access.require(query.ladder, player)
     refused, ended = await _make_moves(call, body.moves) if body.moves else ([], [])
     entry_filter = EntryFilter((query.ladder or "").lower(), query.version or "")
     skip = {(each.match, each.turn) for each in body.skip}
@@ -155,7 +155,7 @@ async def _exchange(call: Call, query: TurnsParameters, body: TurnsRequest) -> T
     warnings = []
     if query.version and not (turns or news):
         entry = MatchFilter(player=player, version=query.version)
-        warnings = await unknown_names(call.service.players, game, entry)
+        warnings = await unknown_names(call.service.players, game, entry, player)
     return Turns(refused, playable, news, str(found.cursor), found.missed, warnings)
 
 
@@ -177,6 +177,8 @@ async def _make_moves(call: Call, sent: tuple[Any, ...]) -> tuple[list[RefusedMo
     for index, item in enumerate(sent):
         outcome = outcomes[index]
         if isinstance(outcome, Refusal):
+            if index in events:
+                outcome = await call.game.access.refusal(events[index][0], player, outcome)
             refused.append(
                 RefusedMove(_named(item, "match", str), _named(item, "turn", int), problem(outcome))
             )

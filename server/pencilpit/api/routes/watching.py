@@ -57,10 +57,10 @@ async def get_match(call: Call, query: MatchQuery) -> wire.Match:
         return match.status == "playing" and match.step > query.after
 
     if query.at is not None or query.seat is not None or query.reveal or query.before_forfeit:
-        match = await game.matches.ended(match_id)
+        match = game.matches.require_ended(await game.access.match(match_id, call.caller))
         shown = _looking_back(call, match, query)
     else:
-        first = partial(game.matches.get, match_id)
+        first = partial(game.access.match, match_id, call.caller)
         match = await game.matches.wait_for(match_id, first, is_ready, call.long_poll)
         shown = await showing.show(game, match, call.caller, query.legal)
     if query.board:
@@ -109,7 +109,7 @@ async def list_legal_moves(call: Call, query: LegalQuery) -> LegalMoves:
 
     The list is empty off turn. A game that cannot count its moves answers only `sample`.
     """
-    match = await call.game.matches.get(call.path["id"])
+    match = await call.game.access.match(call.path["id"], call.caller)
     seat = match.require_seat(call.player)
     try:
         return legal_moves(match, seat, query, Random())
@@ -126,7 +126,7 @@ async def list_moves(call: Call, query: Paging) -> wire.ListedMovePage:
     and its note not at all.
     """
     game = call.game
-    match = await game.matches.get(call.path["id"])
+    match = await game.access.match(call.path["id"], call.caller)
     seat = match.seat_of(call.caller)
     try:
         return rendering.listed_moves(game.plugin, match, seat, query, match.ending is None)
@@ -139,6 +139,7 @@ async def list_moves(call: Call, query: Paging) -> wire.ListedMovePage:
 async def get_record(call: Call) -> wire.Record:
     """Get an ended match's record.
 
-    It is public, and shows every secret, however the match ended.
+    It shows every secret, however the match ended. It is public unless its ladder is hidden.
     """
-    return rendering.record(call.game.plugin, await call.game.matches.ended(call.path["id"]))
+    match = await call.game.access.match(call.path["id"], call.caller)
+    return rendering.record(call.game.plugin, call.game.matches.require_ended(match))

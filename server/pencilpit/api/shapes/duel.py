@@ -3,20 +3,13 @@
 from datetime import datetime
 from typing import Annotated
 
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta
 
-from pencilpit.api.shapes import match as wire
-from pencilpit.api.shapes.fields import Options
 from pencilpit.api.shapes.ladder import (
-    Aborted,
-    AbortedByOwner,
-    BookSize,
     Concurrency,
     Distinct,
-    Ended,
-    OpeningMoves,
-    Seats,
-    Started,
+    LadderSummary,
+    summary,
 )
 from pencilpit.ladder.model import Openings
 from pencilpit.ladder.ratings import sprt
@@ -36,18 +29,15 @@ DEFAULT_MARGIN = 20
 DEFAULT_MAX_MATCHES = 20_000
 
 
-class Duel(Struct):
+class Duel(LadderSummary):
     """A test of whether the first player is stronger than the second."""
 
     id: Annotated[str, Meta(examples=["1a3f09c27d45e81b6c"])]
-    game: str
     ladder: Annotated[str, Meta(description="Its matches are this ladder's.")]
     owner: Annotated[str, Meta(description="Who proposed it.")]
     players: Annotated[list[str], Meta(description="The one on trial, then its opponent.")]
     versions: Annotated[list[str | None], Meta(description="Null until that player accepts.")]
     accepted: list[bool]
-    options: Options
-    clock: wire.Clock
     margin: Margin
     max_matches: MaxMatches
     concurrency: Concurrency
@@ -66,21 +56,13 @@ class Duel(Struct):
     wins: Annotated[int, Meta(description="The first player's, as are `draws` and `losses`.")]
     draws: int
     losses: int
-    started: Started
-    running: int
-    ended: Ended
-    aborted: Aborted
     created_at: datetime
-    openings: OpeningMoves
-    book_size: BookSize
-    aborted_by_owner: AbortedByOwner
     distinct: Distinct
     undecided_by: Annotated[
         sprt.UndecidedBy | None,
         Meta(description="Why it is `undecided`: it reached its cap, or its bots repeat games."),
     ]
     advice: Annotated[str | None, Meta(description="If it is `undecided`: why, and what to do.")]
-    seats: Seats
     group_size: Annotated[
         int, Meta(description="The matches in each of its `pairs`, which give both every seat.")
     ]
@@ -98,14 +80,11 @@ def show_duel(game: str, duel: DuelSnapshot) -> Duel:
     distinct = min(round(duel.tally.distinct), duel.tally.matches)
     return Duel(
         id=duel.id,
-        game=game,
         ladder=ladder.name,
         owner=ladder.owner,
         players=list(ladder.players),
         versions=[entry.version if entry else None for entry in duel.sides],
         accepted=[entry is not None for entry in duel.sides],
-        options=Raw(ladder.options),
-        clock=wire.Clock(ladder.clock.move_ms, ladder.clock.bank_ms),
         margin=terms.margin,
         max_matches=ladder.max_matches,
         concurrency=terms.concurrency,
@@ -122,20 +101,13 @@ def show_duel(game: str, duel: DuelSnapshot) -> Duel:
         wins=wins,
         draws=draws,
         losses=losses,
-        started=progress.started,
-        running=progress.running,
-        ended=progress.ended,
-        aborted=progress.aborted,
         created_at=ladder.created_at,
-        openings=ladder.openings.moves,
-        book_size=ladder.openings.book_size,
-        aborted_by_owner=progress.aborted_by_owner,
         distinct=distinct,
         undecided_by=test.undecided_by,
         advice=_advice(duel, distinct),
-        seats=ladder.seats,
         group_size=duel.group_size,
         filler=duel.filler,
+        **summary(game, ladder, progress),
     )
 
 

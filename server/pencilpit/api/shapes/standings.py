@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from msgspec import Meta, Struct
 
 from pencilpit.api.shapes.fields import PlayerName, VersionName
-from pencilpit.api.shapes.ladder import Distinct
+from pencilpit.api.shapes.ladder import Disqualified, Distinct, Hosted
 
 if TYPE_CHECKING:
     from pencilpit.ladder.ratings import standings
@@ -22,6 +22,10 @@ _Rating = Annotated[
 ]
 _Low = Annotated[float, Meta(description="The foot of the 95% interval.", examples=[1671.0])]
 _High = Annotated[float, Meta(description="The top of the 95% interval.", examples=[1753.8])]
+Disabled = Annotated[
+    bool, Meta(description="Whether the server's operator has shut its player out.")
+]
+RosterName = Annotated[str | None, Meta(description="Its player's name on the ladder's roster.")]
 
 
 class RoleStanding(Struct):
@@ -85,6 +89,18 @@ class Standing(Struct):
     ]
     by_role: Annotated[list[RoleStanding], Meta(description="One for each role of the game.")]
     by_seat: Annotated[list[SeatStanding], Meta(description="One for each seat that it has had.")]
+    hosted: Hosted
+    disqualified: Disqualified
+    disabled: Disabled
+    roster_name: RosterName
+
+
+STANDING_COLUMNS = (
+    *("rank", "player", "roster_name", "version", "rating", "low", "high", "rated", "matches"),
+    *("wins", "draws", "losses", "mean_payoff", "faults", "resignations", "timeouts", "no_shows"),
+    *("distinct", "mean_move_ms", "entered_at", "hosted", "disqualified", "disabled"),
+)
+"""Those of a spreadsheet."""
 
 
 class HeadToHead(Struct):
@@ -101,7 +117,12 @@ class HeadToHead(Struct):
     mean_payoff: _MeanPayoff
 
 
-def show_standing(row: "standings.Standing", active: Collection[str]) -> Standing:
+def show_standing(
+    row: "standings.Standing",
+    active: Collection[str],
+    disabled: bool = False,
+    roster_name: str | None = None,
+) -> Standing:
     entry, counts, chance = row.entry, row.counts, row.stronger_than_next
     return Standing(
         rank=row.rank,
@@ -122,6 +143,10 @@ def show_standing(row: "standings.Standing", active: Collection[str]) -> Standin
             for role, each in row.by_role.items()
         ],
         by_seat=[SeatStanding(seat, **show_outcomes(each)) for seat, each in row.by_seat.items()],
+        hosted=entry.hosted is not None,
+        disqualified=entry.disqualified,
+        disabled=disabled,
+        roster_name=roster_name,
     )
 
 

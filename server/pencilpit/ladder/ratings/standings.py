@@ -22,7 +22,8 @@ from pencilpit.ladder.ratings.tally import Z_95
 from pencilpit.ladder.schedules.contender import Contender
 from pencilpit.ladder.scoring import RatingTerms
 
-PerPlayer: TypeAlias = Literal["newest", "best"]
+PerPlayer: TypeAlias = Literal["newest", "best", "current"]
+"""`current` is for a ladder with one entry a player."""
 Mask: TypeAlias = NDArray[np.bool_]
 
 
@@ -76,9 +77,9 @@ class Table(Struct, frozen=True):
 
 
 class Standings:
-    """An `excluded` entry is listed as unrated, and no group in which it played counts for anyone.
+    """An entry that is `excluded` or disqualified is unrated, and its groups count for nobody.
 
-    `entries` is in order of number.
+    `entries` is in order of number. The disqualified are ranked last.
     """
 
     def __init__(
@@ -97,7 +98,9 @@ class Standings:
         self._player = np.fromiter(numbered, np.intp)
         size, numbers = len(entries), np.fromiter((entry.number for entry in entries), np.intp)
         indexes = np.full(numbers.max(initial=0) + 2, -1)
-        indexes[numbers] = np.where(self.among(excluded), -1, np.arange(size))
+        self._disqualified = np.fromiter((entry.disqualified for entry in entries), bool)
+        left_out = self.among(excluded) | self._disqualified
+        indexes[numbers] = np.where(left_out, -1, np.arange(size))
 
         shaped = [kept for each in lineup_blocks(lineups) if (kept := each.renumbered(indexes))]
         # Beside line-ups, a duel's tally is the same results over again.
@@ -124,10 +127,12 @@ class Standings:
             return table
         estimates = self._estimates_of(role)
         rating = estimates.rating if self.terms.by_payoff else estimates.rating.round(6)
-        order = np.lexsort((-rating, ~estimates.rated))
+        order = np.lexsort((-rating, ~estimates.rated, self._disqualified))
         if role is not None:
             order = order[estimates.rated[order]]
-        if per_player is not None:
+        if per_player == "current":
+            order = order[~np.fromiter((entry.replaced for entry in self.entries), bool)[order]]
+        elif per_player is not None:
             preferred = order if per_player == "best" else np.sort(order)[::-1]
             _, firsts = np.unique(self._player[preferred], return_index=True)
             order = order[np.isin(order, preferred[firsts])]

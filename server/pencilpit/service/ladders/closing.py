@@ -14,6 +14,7 @@ from pencilpit.match.advance import abort, annul
 from pencilpit.match.model import Match
 from pencilpit.match.refusal import Refusal
 from pencilpit.service import metrics
+from pencilpit.service.ladders.access import Access
 from pencilpit.service.ladders.ladders import Ladders
 from pencilpit.store.changes import commit_of
 from pencilpit.store.commit import Commit
@@ -25,22 +26,21 @@ _TIDIED_AT_ONCE = 100
 
 
 class LadderCloser:
-    def __init__(self, store: GameStore, ladders: Ladders) -> None:
+    def __init__(self, store: GameStore, ladders: Ladders, access: Access) -> None:
         self._store = store
         self._ladders = ladders
+        self._access = access
 
     async def close(self, name: str, player: str) -> tuple[Ladder, Progress]:
         """Start no more matches. Either player may close a duel."""
-        ladder, _ = await self._ladders.get(name)
+        ladder, _ = await self._access.ladder(name, player)
         if player != ladder.owner and not (ladder.duel and player in (ladder.players or ())):
             raise Refusal("not_a_player", f"Only the player who opened {name} may close it")
         return ladder, await self.end(ladder, at_once=False)
 
     async def abort(self, name: str, player: str) -> tuple[Ladder, Progress]:
         """Start no more matches, and drop every incomplete group whole."""
-        ladder, _ = await self._ladders.get(name)
-        if player != ladder.owner:
-            raise Refusal("not_a_player", f"Only the player who opened {name} may abort it")
+        ladder, _ = await self._access.owned(name, player, "abort it")
         return ladder, await self.end(ladder, at_once=True)
 
     async def end(self, ladder: Ladder, *, at_once: bool) -> Progress:

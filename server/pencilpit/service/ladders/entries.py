@@ -1,14 +1,16 @@
-"""Entering a bot's version on a ladder, and withdrawing it."""
+"""Entering a bot's version on a ladder, withdrawing it, and disqualifying it."""
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pencilpit.game.reading import quote
+from pencilpit.ladder.admission import Applicant, admit
 from pencilpit.ladder.model import (
     Counts,
     Entry,
@@ -19,18 +21,21 @@ from pencilpit.ladder.model import (
     house_concurrency,
     house_players,
 )
+from pencilpit.match.hosting import HostedBot
 from pencilpit.match.layout import layout_of
 from pencilpit.match.refusal import Refusal
+from pencilpit.service.ladders.access import Access
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.ladders import Ladders
+from pencilpit.service.ladders.members import Members
 from pencilpit.service.long_poll import Gone
 from pencilpit.service.settings import Settings
 from pencilpit.store.batching import Batcher
 from pencilpit.store.commit import Commit
 from pencilpit.store.game import GameStore
-from pencilpit.store.ladders import reading, writing
+from pencilpit.store.ladders import members, reading, writing
+from pencilpit.store.ladders.reading import Attendee
 
-_DAY_SECONDS = 86_400
 _ENTERED_AT_ONCE = 100
 
 
@@ -40,6 +45,7 @@ class EntryRequest(Struct, frozen=True):
     concurrency: int
     max_matches: int | None = None
     roles: Sequence[str] | None = None
+    hosted: HostedBot | None = None
 
     @property
     def key(self) -> str:
@@ -63,10 +69,18 @@ class _Application(Struct):
 
 class Entries:
     def __init__(
-        self, store: GameStore, ladders: Ladders, activity: Activity, settings: Settings
+        self,
+        store: GameStore,
+        ladders: Ladders,
+        access: Access,
+        joining: Members,
+        activity: Activity,
+        settings: Settings,
     ) -> None:
         self._store = store
         self._ladders = ladders
+        self._access = access
+        self._members = joining
         self._activity = activity
         self._settings = settings
         self._applications = Batcher(self._enter_all, _ENTERED_AT_ONCE)
@@ -82,6 +96,16 @@ class Entries:
             raise application.answer
         return application.answer
 
+    async def check(self, name: str, player: str, version: str, code: str | None) -> Ladder:
+        """Join with the code, if there is one, and refuse as entering this version now would."""
+        if code is not None:
+            await self._members.join(name, player, code)
+        ladder, progress = await self._access.ladder(name, player)
+        request = EntryRequest(player, version, 1)
+        ((applicant, _),) = await self._applicants(ladder, progress, [request])
+        admit(ladder, progress, applicant, self._settings.max_versions, datetime.now(UTC))
+        return ladder
+
     async def enter_house(self, ladder: Ladder) -> None:
         """Enter the installed version of each house bot that plays there."""
         plugin = self._store.plugin
@@ -90,22 +114,48 @@ class Entries:
         entered = await reading.entry_states(self._store, ladder.name, list(bots))
         for key, bot in bots.items():
             if key not in entered:
-                await self.enter(ladder.name, EntryRequest(bot, version, concurrency))
+                with suppress(Refusal):  # It is disqualified, or its tournament has begun.
+                    await self.enter(ladder.name, EntryRequest(bot, version, concurrency))
 
     async def withdraw(self, name: str, player: str, version: str | None) -> list[EntryStatus]:
         """One version, or with None all of the player's."""
         while True:
-            ladder, _ = await self._ladders.get(name)
+            ladder, progress = await self._ladders.get(name)
             statuses = await self.statuses(name, player, version)
             if not statuses:
-                what = f"version {version}" if version else "any version"
-                raise Refusal("not_found", f"{player} has not entered {what} on {ladder.name}")
+                raise _not_entered(ladder, player, version)
             leaving = [
                 replace(each.entry, entered=False) for each in statuses if each.entry.entered
             ]
             if not leaving:
                 return statuses
-            await self._store.commit([writing.entering(self._store, ladder.name, leaving)])
+            await self._store.commit([writing.entering(self._store, ladder, progress, leaving)])
+
+    async def judge(
+        self, name: str, owner: str, player: str, version: str | None, *, disqualified: bool
+    ) -> list[EntryStatus]:
+        """Disqualify or reinstate one version, or with None all of the player's."""
+        while True:
+            ladder, progress = await self._access.owned(name, owner, "rule on its entries")
+            if ladder.duel:
+                raise Refusal("invalid_setup", "A duel has no standings to leave; call it off")
+            statuses = await self.statuses(name, player, None)
+            if not (wanted := [e for e in statuses if version in (None, e.entry.version)]):
+                raise _not_entered(ladder, player, version)
+            before = [each.entry for each in statuses]
+            after = [
+                replace(each, disqualified=disqualified)
+                if version in (None, each.version)
+                else each
+                for each in before
+            ]
+            if after == before:
+                return wanted
+            await self._store.commit([writing.judging(self._store, ladder, progress, after)])
+
+    async def disqualified(self, ladder: Ladder, progress: Progress) -> set[str]:
+        entries = (await reading.roster(self._store, ladder.name))[0] if progress.rulings else ()
+        return {entry.key for entry in entries if entry.disqualified}
 
     async def statuses(self, name: str, player: str, version: str | None) -> list[EntryStatus]:
         """One version, or with None all of the player's, the one entered last coming last."""
@@ -129,32 +179,72 @@ class Entries:
 
     async def _enter_on(self, name: str, applications: list[_Application]) -> None:
         """Those that another change got ahead of are left unanswered."""
-        store, requests = self._store, [each.request for each in applications]
+        store = self._store
         try:
             ladder, progress = await self._ladders.get(name)
         except Refusal as refusal:
             for each in applications:
                 each.answer = refusal
             return
-        counts = await reading.version_counts(store, ladder.name, [r.player for r in requests])
-        found = await reading.attendees(store, ladder.name, [r.key for r in requests])
         admitted: list[tuple[_Application, EntryStatus]] = []
         commits: list[Commit] = []
-        for each, versions in zip(applications, counts, strict=True):
-            known, seen = found[each.request.key].state, found[each.request.key].seen
+        found = await self._applicants(ladder, progress, [each.request for each in applications])
+        for each, (applicant, attendee) in zip(applications, found, strict=True):
             try:
-                self._admit(ladder, progress, each.request, 0 if known else versions)
-                entry = self._entry(ladder, each.request, known)
+                admit(ladder, progress, applicant, self._settings.max_versions, datetime.now(UTC))
+                entry = self._entry(ladder, each.request, applicant.known)
             except Refusal as refusal:
                 each.answer = refusal
                 continue
-            most = None if known else 1 if ladder.duel else self._settings.max_versions
-            commits.append(writing.entering(store, ladder.name, [entry], most))
-            state = EntryState(entry, known.counts if known else Counts())
-            admitted.append((each, self._status(ladder, progress, state, seen)))
+            commits.append(self._entering(ladder, progress, entry, applicant))
+            if ladder.tournament and applicant.chosen is None:
+                # So that a crowd cannot overfill it.
+                commits[-1].absorb(writing.same_entrants(store, ladder.name, progress))
+                progress = replace(progress, entrants=progress.entrants + 1)
+            state = EntryState(entry, attendee.state.counts if attendee.state else Counts())
+            admitted.append((each, self._status(ladder, progress, state, attendee.seen)))
         conflicts = await store.commit(commits) if commits else []
         for (each, status), conflict in zip(admitted, conflicts, strict=True):
             each.answer = None if conflict else status
+
+    async def _applicants(
+        self, ladder: Ladder, progress: Progress, requests: Sequence[EntryRequest]
+    ) -> list[tuple[Applicant, Attendee]]:
+        """Only what this ladder's terms make matter is read."""
+        store, name, players = self._store, ladder.name, [each.player for each in requests]
+        counts = await reading.version_counts(store, name, players)
+        joined = await members.joined(store, name, players if ladder.admission.needs_code else ())
+        chosen = await reading.chosen(store, name, players) if ladder.admission.one_entry else {}
+        last = {player: entry_key(player, version) for player, version in chosen.items()}
+        found = await reading.attendees(store, name, [*(r.key for r in requests), *last.values()])
+        entries = {key: each.state.entry for key, each in found.items() if each.state}
+        barred = await reading.disqualified(store, name, players) if progress.rulings else set()
+        applicants = (
+            Applicant(
+                each.player,
+                each.max_matches is not None,
+                entries.get(each.key),
+                entries.get(last.get(each.player, "")),
+                versions,
+                each.player in joined,
+                each.player in barred,
+            )
+            for each, versions in zip(requests, counts, strict=True)
+        )
+        return list(zip(applicants, (found[each.key] for each in requests), strict=True))
+
+    def _entering(
+        self, ladder: Ladder, progress: Progress, entry: Entry, applicant: Applicant
+    ) -> Commit:
+        store, last = self._store, applicant.chosen
+        most = None if applicant.known else 1 if ladder.duel else self._settings.max_versions
+        entries = [entry]
+        if last is not None and last.version != entry.version:
+            entries.append(replace(last, entered=False, replaced=True))
+        commit = writing.entering(store, ladder, progress, entries, most)
+        if ladder.admission.one_entry:
+            commit.absorb(writing.choosing(store, ladder.name, entry, last))
+        return commit
 
     def _status(
         self, ladder: Ladder, progress: Progress, state: EntryState, seen: int
@@ -162,35 +252,23 @@ class Entries:
         is_active = self._activity.is_active(ladder, progress, state, seen)
         return EntryStatus(ladder.name, state.entry, state.counts, is_active)
 
-    def _admit(
-        self, ladder: Ladder, progress: Progress, request: EntryRequest, versions: int
-    ) -> None:
-        """`versions` is how many the player has there, or 0 if this is one of them."""
-        if ladder.players is not None and request.player not in ladder.players:
-            detail = f"{ladder.name} is only for {', '.join(ladder.players)}"
-            raise Refusal("not_a_player", detail)
-        if progress.closed:
-            raise Refusal("ladder_closed", f"{ladder.name} starts no more matches")
-        if ladder.duel and (request.max_matches is not None or versions):
-            detail = "A duel's player keeps the version that it accepted with, and has no own cap"
-            raise Refusal("invalid_setup", detail)
-        if versions >= self._settings.max_versions:
+    def _entry(self, ladder: Ladder, request: EntryRequest, known: Entry | None) -> Entry:
+        if known and known.hosted and known.entered and request.hosted is None:
             raise Refusal(
-                "limit_reached",
-                f"You have {versions} versions on {ladder.name}, the most allowed "
-                "(max_versions); enter one of them again, or use another ladder",
-                retry_after=_DAY_SECONDS,
+                "invalid_setup",
+                f"Version {known.version} is hosted on {ladder.name}, and plays by itself; "
+                "withdraw it first, or enter another version",
             )
-
-    def _entry(self, ladder: Ladder, request: EntryRequest, known: EntryState | None) -> Entry:
         return Entry(
             request.player,
             request.version,
             0,
-            known.entry.entered_at if known else datetime.now(UTC),
+            known.entered_at if known else datetime.now(UTC),
             request.concurrency,
             request.max_matches,
             roles=None if request.roles is None else self._roles(ladder, request.roles),
+            hosted=request.hosted,
+            fielded=known is not None and known.fielded,
         )
 
     def _roles(self, ladder: Ladder, asked: Sequence[str]) -> tuple[str, ...] | None:
@@ -201,6 +279,13 @@ class Entries:
             cure = f"its roles are {', '.join(names)}" if names else "it has no roles at all"
             raise Refusal("invalid_setup", f"{plugin.name} has no role {quote(wrong)}; {cure}")
         roles = tuple(role for role in names if role in wanted)
-        if roles != names and ladder.duel:
-            raise Refusal("invalid_setup", f"A duel's players take every role: {', '.join(names)}")
+        if roles != names and (ladder.duel or ladder.tournament):
+            kind = "duel" if ladder.duel else "tournament"
+            detail = f"A {kind}'s players take every role: {', '.join(names)}"
+            raise Refusal("invalid_setup", detail)
         return None if roles == names else roles
+
+
+def _not_entered(ladder: Ladder, player: str, version: str | None) -> Refusal:
+    what = f"version {version}" if version else "any version"
+    return Refusal("not_found", f"{player} has not entered {what} on {ladder.name}")

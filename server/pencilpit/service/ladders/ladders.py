@@ -4,6 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from hashlib import sha256
 from random import SystemRandom
 from typing import Any, TypeVar
 
@@ -23,6 +24,8 @@ from pencilpit.ladder.model import (
     house_players,
 )
 from pencilpit.ladder.openings import Book, checked_openings
+from pencilpit.ladder.roster import SHORTEST_CODE, new_places, plain_code
+from pencilpit.ladder.tournament.terms import TournamentTerms, check_shape
 from pencilpit.match.clock import Clock
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.invitations import Invitations
@@ -33,13 +36,12 @@ from pencilpit.service.setups import Setups
 from pencilpit.store import limits
 from pencilpit.store.commit import Commit
 from pencilpit.store.game import GameStore
-from pencilpit.store.ladders import reading, writing
+from pencilpit.store.ladders import members, reading, writing
 from pencilpit.store.ladders.topics import progress_topic
 
 T = TypeVar("T")
 
 _RETRY_AT_LIMIT_SECONDS = 60
-_MOST_KNOWN = 4096
 _NAME = re.compile(r"[\w-]{1,32}", re.ASCII)
 
 
@@ -51,8 +53,6 @@ class Ladders:
         self._setups = setups
         self._invitations = invitations
         self._settings = settings
-        self._known: set[str] = set()
-        store.connection.on_new_history.append(self._known.clear)
         self.main: Ladder | None = None
         with suppress(Refusal):
             seats = self._usual_seats(store.plugin.default)
@@ -67,23 +67,20 @@ class Ladders:
     async def get(self, name: str) -> tuple[Ladder, Progress]:
         if found := await self.find(name):
             return found
-        detail = f"{self._store.plugin.name} has no ladder named {quote(name)}"
-        raise Refusal("not_found", f"{detail}; its ladders route lists them")
+        raise self.no_such(name)
 
-    async def require(self, name: str) -> None:
-        """Refuse a name that no ladder has. Ladders are never deleted, so Redis is asked once."""
-        if name not in self._known:
-            await self.get(name)
-            if len(self._known) >= _MOST_KNOWN:
-                self._known.clear()
-            self._known.add(name)
+    def no_such(self, name: str) -> Refusal:
+        detail = f"{self._store.plugin.name} has no ladder named {quote(name)}"
+        return Refusal("not_found", f"{detail}; its ladders route lists them")
 
     async def page(
-        self, after: str, limit: int
+        self, reader: str | None, after: str, limit: int
     ) -> tuple[list[tuple[Ladder, Progress]], str | None]:
         """`main`, then the others by name. Duels are left out."""
         names = [MAIN] if self.main and not after else []
-        names += await reading.names(self._store, None if after == MAIN else after, limit + 1)
+        names += await reading.names(
+            self._store, reader, None if after == MAIN else after, limit + 1
+        )
         return await self._read(names[:limit]), names[limit - 1] if len(names) > limit else None
 
     async def all(self) -> list[tuple[Ladder, Progress]]:
@@ -127,18 +124,25 @@ class Ladders:
         openings, book = checked_openings(self._store.plugin, draft.options, draft.seats, wanted)
         return replace(draft, openings=openings), book
 
-    async def open(self, ladder: Ladder, book: Book) -> tuple[Ladder, Progress]:
+    async def open(
+        self, ladder: Ladder, book: Book, roster: Sequence[str] = ()
+    ) -> tuple[Ladder, Progress]:
         if ladder.name == MAIN or ladder.name.startswith(DUEL_PREFIX):
             detail = f"{MAIN}, and names that start with {DUEL_PREFIX}, are reserved"
             raise Refusal("name_taken", detail)
-        players, seats = ladder.players, ladder.seats
-        if players and len(players) < (min(seats, 2) if any(map(is_house, players)) else seats):
-            raise Refusal(
-                "invalid_setup",
-                f"{', '.join(players)} cannot fill {seats} seats; name more players"
-                + (", or a house bot, which may fill several" if seats > 2 else ""),
-            )
-        if await self._store.commit([self.opening(ladder, book)]) == ["max_open_ladders"]:
+        places = new_places(roster, (), ladder.admission.code is None)
+        if places:
+            digest = sha256("\n".join(place.name for place in places).encode()).digest()
+            ladder = replace(ladder, admission=replace(ladder.admission, roster_digest=digest))
+        _check_admission(ladder)
+        if ladder.tournament:
+            _check_tournament(ladder, ladder.tournament, len(places))
+        if ladder.closes_at is not None and not await self.find(ladder.name):
+            _check_times(ladder.starts_at, ladder.closes_at)
+        commit = self.opening(ladder, book)
+        if places:
+            commit.absorb(members.adding(self._store, ladder.name, places))
+        if await self._store.commit([commit]) == ["max_open_ladders"]:
             raise self.no_room()
         stored, progress = await self.get(ladder.name)
         if replace(stored, created_at=None) != replace(ladder, created_at=None):
@@ -164,7 +168,9 @@ class Ladders:
             elif player == ladder.owner and own_version is not None:
                 entries.append(Entry(player, own_version, len(entries), now, concurrency))
         if entries:
-            commit.absorb(writing.entering(store, ladder.name, entries))
+            commit.absorb(writing.entering(store, ladder, Progress(), entries))
+        for entry in entries if ladder.admission.one_entry else ():
+            commit.absorb(writing.choosing(store, ladder.name, entry, None))
         return commit
 
     def no_room(self) -> Refusal:
@@ -180,7 +186,8 @@ class Ladders:
         def new_id() -> str:
             return self._setups.new_id(self._store.uptime.now())
 
-        seed = ladder.duel.seed if ladder.duel else None
+        terms = ladder.duel or ladder.tournament
+        seed = terms.seed if terms else None
         return FixtureMaker(self._store.plugin, ladder, new_id, SystemRandom(), book, seed)
 
     async def wait_for(
@@ -201,3 +208,38 @@ class Ladders:
         stored = zip(names, await reading.ladders(self._store, names), strict=True)
         found = [(self.main if name == MAIN else each, now) for name, (each, now) in stored]
         return [(ladder, progress) for ladder, progress in found if ladder]
+
+
+def _check_admission(ladder: Ladder) -> None:
+    players, seats, admission = ladder.players, ladder.seats, ladder.admission
+    if admission.code is not None and len(plain_code(admission.code)) < SHORTEST_CODE:
+        detail = f"A code needs at least {SHORTEST_CODE} characters besides spaces and dashes"
+        raise Refusal("invalid_setup", detail)
+    if admission.needs_code:
+        return
+    if admission.hidden and not players:
+        detail = "Nobody could join a hidden ladder that has no roster, code or players; give one"
+        raise Refusal("invalid_setup", detail)
+    if players and len(players) < (min(seats, 2) if any(map(is_house, players)) else seats):
+        raise Refusal(
+            "invalid_setup",
+            f"{', '.join(players)} cannot fill {seats} seats; name more players"
+            + (", or a house bot, which may fill several" if seats > 2 else ""),
+        )
+
+
+def _check_tournament(ladder: Ladder, terms: TournamentTerms, places: int) -> None:
+    named: int | None = len(ladder.players or ()) + places
+    if not named or (terms.format == "gauntlet" and not ladder.players):
+        named = None
+    elif ladder.admission.needs_code:
+        named = max(named, ladder.seats)  # More may come.
+    check_shape(terms, ladder.seats, named, ladder.max_matches)
+
+
+def _check_times(starts_at: datetime | None, closes_at: datetime) -> None:
+    closing = f"It would close at {closes_at:%Y-%m-%d %H:%M:%S} UTC"
+    if closes_at <= datetime.now(UTC):
+        raise Refusal("invalid_setup", f"{closing}, which has passed")
+    if starts_at is not None and closes_at <= starts_at:
+        raise Refusal("invalid_setup", f"{closing}, which is not after its start")

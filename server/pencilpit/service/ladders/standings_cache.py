@@ -36,7 +36,6 @@ class _Fitted(Struct, frozen=True):
     standings: "Standings"
     progress: Progress
     """It counts at least this much."""
-    excluded: frozenset[str]
     made: float
     cost: float
 
@@ -59,29 +58,22 @@ class StandingsCache:
         self._closed = False
         store.connection.on_new_history += [self._tables.clear, self._fitting.clear]
 
-    async def current(
-        self, ladder: Ladder, progress: Progress, excluded: frozenset[str] = frozenset()
-    ) -> "Standings":
-        """Exact, except that a large ladder which is being played on may lag by a few seconds.
-
-        The groups of the `excluded` entries are left out, for everyone.
-        """
+    async def current(self, ladder: Ladder, progress: Progress) -> "Standings":
+        """Exact, except that a large ladder which is being played on may lag by a few seconds."""
         table = self._tables.get(ladder.name)
-        while table is None or not _will_do(table, progress, excluded):
+        while table is None or not _will_do(table, progress):
             if self._closed:
                 raise Unavailable("The server is stopping")
-            await asyncio.wait([task := self._refreshing(ladder, progress, excluded)])
+            await asyncio.wait([task := self._refreshing(ladder, progress)])
             table = None if task.cancelled() else task.result()
         return table.standings
 
-    def recent(
-        self, ladder: Ladder, progress: Progress, excluded: frozenset[str] = frozenset()
-    ) -> "Standings | None":
+    def recent(self, ladder: Ladder, progress: Progress) -> "Standings | None":
         """Whatever is at hand, for pairing, which must never wait for a fit."""
         table = self._tables.get(ladder.name)
         fresh = table and (table.covers(progress) or table.is_younger_than(_PAIRING_SECONDS))
         if not fresh and progress.ended and not self._closed:
-            self._refreshing(ladder, progress, excluded)
+            self._refreshing(ladder, progress)
         return table.standings if table else None
 
     def close(self) -> None:
@@ -90,23 +82,19 @@ class StandingsCache:
         for task in self._fitting.values():
             task.cancel()
 
-    def _refreshing(
-        self, ladder: Ladder, progress: Progress, excluded: frozenset[str]
-    ) -> asyncio.Task[_Fitted]:
+    def _refreshing(self, ladder: Ladder, progress: Progress) -> asyncio.Task[_Fitted]:
         task = self._fitting.get(ladder.name)
         if task is None or task.done():
-            task = asyncio.create_task(self._refresh(ladder, progress, excluded))
+            task = asyncio.create_task(self._refresh(ladder, progress))
             task.add_done_callback(partial(self._keep, ladder.name))
             self._fitting[ladder.name] = task
         return task
 
-    async def _refresh(
-        self, ladder: Ladder, progress: Progress, excluded: frozenset[str]
-    ) -> _Fitted:
+    async def _refresh(self, ladder: Ladder, progress: Progress) -> _Fitted:
         sums = await read_sums(self._store, ladder.name)
         terms = rating_terms(self._store.plugin, ladder)
-        standings, cost = await in_own_thread(partial(_fit, sums, terms, excluded))
-        return _Fitted(standings, progress, excluded, time.monotonic(), cost)
+        standings, cost = await in_own_thread(partial(_fit, sums, terms))
+        return _Fitted(standings, progress, time.monotonic(), cost)
 
     def _keep(self, ladder: str, task: asyncio.Task[_Fitted]) -> None:
         if is_latest := self._fitting.get(ladder) is task:
@@ -138,16 +126,16 @@ async def in_own_thread(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(outcome)
 
 
-def _will_do(table: _Fitted, progress: Progress, excluded: frozenset[str]) -> bool:
+def _will_do(table: _Fitted, progress: Progress) -> bool:
     may_lag = table.cost > _CHEAP_SECONDS and progress.running > 0 and table.is_younger_than(0)
-    return table.excluded == excluded and (may_lag or table.covers(progress))
+    return (may_lag and table.progress.rulings >= progress.rulings) or table.covers(progress)
 
 
-def _fit(sums: Sums, terms: RatingTerms, excluded: frozenset[str]) -> tuple["Standings", float]:
+def _fit(sums: Sums, terms: RatingTerms) -> tuple["Standings", float]:
     # numpy is slow to import, so it waits until it is needed. Left to itself it would take every
     # core, and spin on them afterwards.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from pencilpit.ladder.ratings.standings import Standings
 
     began = time.thread_time()
-    return Standings(*sums, terms, excluded), time.thread_time() - began
+    return Standings(*sums, terms), time.thread_time() - began

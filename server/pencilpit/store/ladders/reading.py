@@ -70,10 +70,12 @@ async def ladders(store: GameStore, names: Sequence[str]) -> list[tuple[Ladder |
     return found
 
 
-async def names(store: GameStore, after: str | None, most: int) -> list[str]:
+async def names(store: GameStore, reader: str | None, after: str | None, most: int) -> list[str]:
+    """Of the stored ladders that this player, or with None anyone, may see. Duels are left out."""
     lower = f"({after}" if after else "-"
-    command = ("ZRANGE", store.keys.ladder_names, lower, "+", "BYLEX", "LIMIT", 0, most)
-    return _texts(await store.connection.call(*command))
+    keys = [store.keys.ladder_names, *([store.keys.hidden_of(reader)] if reader else [])]
+    reads = [("ZRANGE", key, lower, "+", "BYLEX", "LIMIT", "0", str(most)) for key in keys]
+    return sorted(each for reply in await snapshot(store, *reads) for each in _texts(reply))[:most]
 
 
 async def all_names(store: GameStore) -> list[str]:
@@ -112,6 +114,18 @@ async def versions(store: GameStore, ladder: str, player: str) -> list[str]:
     """The one entered last comes last."""
     key = store.keys.ladder(ladder).versions(player)
     return _texts(await store.connection.call("ZRANGE", key, 0, -1))
+
+
+async def chosen(store: GameStore, ladder: str, players: Sequence[str]) -> dict[str, str]:
+    """The version of each of these players' one entry, if it has one."""
+    found = await store.connection.call("HMGET", store.keys.ladder(ladder).chosen, *players)
+    return {player: each.decode() for player, each in zip(players, found, strict=True) if each}
+
+
+async def disqualified(store: GameStore, ladder: str, players: Sequence[str]) -> set[str]:
+    """Those of these players who have a disqualified entry."""
+    marks = await store.connection.call("HMGET", store.keys.ladder(ladder).barred, *players)
+    return {player for player, mark in zip(players, marks, strict=True) if mark == b"1"}
 
 
 async def hosted(store: GameStore) -> list[str]:

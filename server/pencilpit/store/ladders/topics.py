@@ -2,6 +2,8 @@
 
 LADDERS = "!entries"
 """Woken when a ladder opens or closes."""
+TIMETABLE = "!timetable"
+"""Woken when a ladder may be ready to begin, or has a new time."""
 
 
 def entries_topic(player: str) -> str:
@@ -10,7 +12,7 @@ def entries_topic(player: str) -> str:
 
 
 def progress_topic(ladder: str) -> str:
-    """Woken when one of its matches ends, or it closes."""
+    """Woken when one of its matches ends, it begins or closes, or its owner rules on an entry."""
     return f"#{ladder}"
 
 

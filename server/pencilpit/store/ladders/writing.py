@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import json, msgpack
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from pencilpit.game.plugin import HOUSE_PREFIX
-from pencilpit.ladder.model import DUEL_PREFIX, MAIN, Counts, Entry, Ladder, Progress
+from pencilpit.ladder.model import DUEL_PREFIX, MAIN, Counts, Entry, Ladder, Progress, is_held
 from pencilpit.ladder.openings import Book
 from pencilpit.ladder.schedules.schedule import Plan
 from pencilpit.store.commit import Check, Commit, Write, blob, field_is, room
 from pencilpit.store.game import GameStore
 from pencilpit.store.keys import GameKeys, LadderKeys
+from pencilpit.store.ladders import hosted_entries, members, timetable
 from pencilpit.store.ladders.change_log import noting
 from pencilpit.store.ladders.increments import adding
 from pencilpit.store.ladders.topics import LADDERS, entries_topic, pairing_topic, progress_topic
@@ -30,24 +31,36 @@ def opening(store: GameStore, ladder: Ladder, book: Book) -> Commit:
         writes.append(("SET", game.ladder(name).book, blob(msgpack.encode(book))))
     if any(player.startswith(HOUSE_PREFIX) for player in ladder.players or ()):
         writes.append(("SADD", game.hosted, name))
+    writes += members.showing(game, ladder, [ladder.owner, *(ladder.players or ())])
+    if is_held(ladder, Progress()) or ladder.closes_at is not None:
+        commit.absorb(timetable.at_once(store, name))
     return commit
 
 
 def entering(
-    store: GameStore, ladder: str, entries: Sequence[Entry], most_versions: int | None = None
+    store: GameStore,
+    terms: Ladder,
+    progress: Progress,
+    entries: Sequence[Entry],
+    most_versions: int | None = None,
 ) -> Commit:
     """Add or replace entries, or withdraw them. Their `number` is ignored: Redis gives it.
 
     Nothing is checked that another player's entering changes, so a crowd never has to retry.
     """
+    ladder = terms.name
     game, keys, commit = store.keys, store.keys.ladder(ladder), Commit()
+    known_versions = game.hidden_versions if terms.admission.hidden else game.entered_versions
+    commit.checks.append(_still(keys, "rulings", progress.rulings))
     commit.wakes.append(pairing_topic(ladder))
+    if is_held(terms, progress):
+        commit.absorb(timetable.at_once(store, ladder))
     if any(entry.entered for entry in entries):
         commit.checks.append(field_is(keys.progress, "closed", ""))
     for entry in entries:
         own, member = game.entered(entry.player), f"{ladder}|{entry.version}"
         versions, fields = keys.versions(entry.player), astuple(entry)
-        if most_versions is not None:
+        if most_versions is not None and entry.entered:
             commit.checks.append(room(versions, most_versions, "max_versions"))
         around = blob(json.encode(fields[:2])[:-1] + b","), blob(b"," + json.encode(fields[3:])[1:])
         where = keys.entries, keys.progress, versions if entry.entered else ""
@@ -56,15 +69,63 @@ def entering(
         if entry.entered:
             commit.writes += [
                 ("SADD", own, member),
-                ("ZADD", game.entered_versions, "0", f"{entry.version}|{entry.player}"),
+                ("ZADD", known_versions, "0", f"{entry.version}|{entry.player}"),
                 ("HDEL", keys.strikes, entry.key),
             ]
         else:
             commit.writes.append(("SREM", own, member))
+        if entry.hosted:
+            commit.absorb(hosted_entries.attending(store, ladder, entry))
         if not entry.player.startswith(HOUSE_PREFIX):
             commit.writes.append(("HSET", keys.progress, "visited", "1"))
     commit.writes += noting(keys, (entry.key for entry in entries))
     return commit
+
+
+def choosing(store: GameStore, ladder: str, entry: Entry, before: Entry | None) -> Commit:
+    """Make this its player's one entry, in place of `before`."""
+    keys, player = store.keys.ladder(ladder), entry.player
+    commit = Commit([field_is(keys.chosen, player, before.version if before else "")])
+    commit.writes.append(("HSET", keys.chosen, player, entry.version))
+    if before is None:
+        commit.writes.append(("HINCRBY", keys.progress, "entrants", "1"))
+    return commit
+
+
+def beginning(
+    store: GameStore, ladder: Ladder, progress: Progress, entries: Iterable[Entry]
+) -> Commit:
+    """Let play start, and settle who plays in a tournament."""
+    field = [replace(each, fielded=True) for each in entries if ladder.tournament and each.may_play]
+    commit, keys = _ruling(store, ladder.name, progress, field), store.keys.ladder(ladder.name)
+    commit.writes.append(("HSET", keys.progress, "begun", "1"))
+    if ladder.tournament:
+        # It must be scheduled even if nobody asks for turns, or the absent would block it.
+        commit.writes.append(("SADD", store.keys.hosted, ladder.name))
+    return commit
+
+
+def judging(
+    store: GameStore, ladder: Ladder, progress: Progress, entries: Sequence[Entry]
+) -> Commit:
+    """Store all of one player's entries, some of which have been disqualified or reinstated."""
+    commit, keys = _ruling(store, ladder.name, progress, entries), store.keys.ladder(ladder.name)
+    commit.writes.append(("HINCRBY", keys.progress, "recounts", "1"))
+    is_barred = any(each.disqualified for each in entries)
+    commit.writes.append(("HSET", keys.barred, entries[0].player, f"{is_barred:d}"))
+    if is_held(ladder, progress):
+        commit.absorb(timetable.at_once(store, ladder.name))
+    return commit
+
+
+def same_entries(store: GameStore, ladder: str, progress: Progress) -> Commit:
+    """It fails if any entry has changed since `progress`."""
+    return Commit([_still(store.keys.ladder(ladder), "roster", progress.roster)])
+
+
+def same_entrants(store: GameStore, ladder: str, progress: Progress) -> Commit:
+    """It fails if another player has entered since `progress`."""
+    return Commit([_still(store.keys.ladder(ladder), "entrants", progress.entrants)])
 
 
 def closing(
@@ -188,9 +249,20 @@ def _storing(game: GameKeys, ladder: Ladder) -> Commit:
     if ladder.duel:
         lists = [game.duels_by_status("open", each) for each in (None, *(ladder.players or ()))]
         writes += [("ZADD", key, "0", name.removeprefix(DUEL_PREFIX)) for key in lists]
-    else:
+    elif not ladder.admission.hidden:
         writes.append(("ZADD", game.ladder_names, "0", name))
     return Commit([field_is(game.ladders, name, "")], writes, [LADDERS])
+
+
+def _ruling(store: GameStore, ladder: str, progress: Progress, entries: Sequence[Entry]) -> Commit:
+    keys = store.keys.ladder(ladder)
+    commit = _roster_change(keys, ladder, progress)
+    commit.wakes.append(progress_topic(ladder))
+    commit.writes.append(("HINCRBY", keys.progress, "rulings", "1"))
+    commit.writes += [("HSET", keys.entries, e.key, blob(json.encode(e))) for e in entries]
+    if progress.status != "finished":
+        commit.writes += noting(keys, (entry.key for entry in entries))
+    return commit
 
 
 def _roster_change(keys: LadderKeys, ladder: str, progress: Progress) -> Commit:
