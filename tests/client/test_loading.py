@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from pencilpit_client import BotError
@@ -61,13 +63,14 @@ def test_a_file_that_cannot_play_says_why(write, source, message):
     [
         ("mien.py", "did you mean mine.py"),
         ("sh mien.sh --deep", "There is no file mien.sh"),
-        (".", "is a folder"),
-        ("notes.txt", "neither a .py"),
+        ("empty", "empty holds no source file in Python, "),
+        ("notes.txt", "neither a bot's source nor a program"),
     ],
 )
 def test_what_is_no_bot_says_why(write, given, message):
     write(GREETER)
     write("", "notes.txt")
+    Path("empty").mkdir()
     with pytest.raises(BotError, match=message):
         find(given)
 

@@ -72,18 +72,7 @@ class Child:
         self._check_at = 0.0
 
     def launch(self) -> None:
-        try:
-            self.process = process = subprocess.Popen(
-                self._command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._log,
-                env=self._env,
-                bufsize=0,
-                start_new_session=self._log is not None,
-            )
-        except OSError as error:
-            raise BotError(f"Cannot run {self._command[0]}: {error.strerror}") from None
+        self.process = process = self._spawn()
         assert process.stdin is not None and process.stdout is not None
         self._input = process.stdin.fileno()
         self._watch(process.stdout.fileno())
@@ -193,11 +182,7 @@ class Child:
         while process.poll() is None and (now := monotonic()) < began + patience:
             self._log_lines()
             yield now + min(max((now - began) / 8, _GLANCE_SECONDS), _LONGEST_GLANCE_SECONDS)
-        if self._log is not None and sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        status = process.wait()
+        status = self._kill(process)
         self.receive(monotonic())
         self._end_output()
         self._log_lines()
@@ -221,6 +206,27 @@ class Child:
         except StopIteration as done:
             result: T = done.value
             return result
+
+    def _spawn(self) -> subprocess.Popen[bytes]:
+        try:
+            return subprocess.Popen(
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._log,
+                env=self._env,
+                bufsize=0,
+                start_new_session=self._log is not None,
+            )
+        except OSError as error:
+            raise BotError(f"Cannot run {self._command[0]}: {error.strerror}") from None
+
+    def _kill(self, process: subprocess.Popen[bytes]) -> int:
+        if self._log is not None and sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        return process.wait()
 
     def _unread(self) -> int:
         if sys.platform == "win32":

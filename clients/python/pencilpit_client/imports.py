@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeAlias
 
-from pencilpit_client.source import INTERPRETERS, read_text
+from pencilpit_client.languages import INTERPRETERS, SUFFIXES
+from pencilpit_client.python_file import read_text
 
 _Reader: TypeAlias = Callable[[Path, str, Path], Iterable[Path]]
 """From a file, its text and the program's folder, the paths that it may import."""
@@ -26,6 +27,11 @@ _SHELL_WORD = re.compile(r"[\w@+./-]+")
 _SOURCED = re.compile(r"(?:^|[;&|]|\bthen|\bdo)\s*(?:\.|source)\s+([^;&|\n]+)", re.MULTILINE)
 _VARIABLE_FOLDER = re.compile(r"^(?:[$#]\{?[\w:]+\}?)?/")
 _SHEBANG = re.compile(rb"#!.*?\b(python|node|ruby|perl|php|lua|(?:ba|da|k|z)?sh)")
+_C_INCLUDES = r'#\s*include\s*"([^"\n]+)"'
+_RUST_INCLUDES = r'include(?:_str|_bytes)?!\s*\(\s*"([^"\n]+)"'
+_HEADERS = (".h", ".hpp", ".hh")
+_LANGUAGES = {**SUFFIXES, ".cts": "node", ".pm": "perl", **INTERPRETERS}
+_LANGUAGES |= dict.fromkeys(_HEADERS, "c")
 
 
 def imported_by(files: Iterable[Path]) -> list[Path]:
@@ -57,7 +63,7 @@ def _is_file(path: Path) -> bool:
 
 def _reader(file: Path) -> _Reader | None:
     suffix = file.suffix.lower()
-    language = {".py": "python", ".cts": "node", ".pm": "perl", **INTERPRETERS}.get(suffix)
+    language = _LANGUAGES.get(suffix)
     if language is None:
         with file.open("rb") as stream:
             named = _SHEBANG.match(stream.readline(256))
@@ -121,7 +127,35 @@ def _shell(file: Path, text: str, folder: Path) -> Iterator[Path]:
                 break
 
 
+def _c(file: Path, text: str, folder: Path) -> Iterator[Path]:
+    """A header comes with the source file of its name."""
+    for name in re.findall(_C_INCLUDES, text):
+        for path in (file.parent / name, folder / name, folder / "include" / name):
+            yield path
+            if path.suffix in _HEADERS:
+                yield from (path.with_suffix(each) for each in (".c", ".cpp", ".cc", ".cxx"))
+
+
+def _java(file: Path, text: str, folder: Path) -> Iterator[Path]:
+    declared = set(re.findall(r"\b(?:class|record|enum|interface)\s+(\w+)", text))
+    for name in sorted(set(re.findall(r"\b[A-Z]\w*", text)) - declared):
+        yield file.parent / f"{name}.java"
+    for name in re.findall(r"\bimport\s+([\w.]+)\s*;", text):
+        yield folder / f"{name.replace('.', '/')}.java"
+
+
+def _rust(file: Path, text: str, folder: Path) -> Iterator[Path]:
+    for name in re.findall(r"\bmod\s+(\w+)\s*;", text):
+        for base in (file.parent, file.with_suffix("")):
+            yield from (base / f"{name}.rs", base / name / "mod.rs")
+    yield from (file.parent / name for name in re.findall(_RUST_INCLUDES, text))
+
+
 _READERS: dict[str, _Reader] = {
+    "c": _c,
+    "c++": _c,
+    "java": _java,
+    "rust": _rust,
     "python": _python,
     "node": _javascript,
     "perl": _perl,

@@ -4,7 +4,6 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from difflib import get_close_matches
 from functools import partial, update_wrapper
 from inspect import Parameter
 from typing import Any
@@ -102,6 +101,8 @@ def _unknown(name: str, known: list[str], play: object) -> str:
     if not known:
         head = "__init__(self, match" if isinstance(play, type) else "play(match"
         return f"there is no parameter {name}; declare it as in `def {head}, {name}=1):`"
+    from difflib import get_close_matches  # Late, as each hosted match would pay for it.
+
     near = get_close_matches(name.lower(), known, n=1)
     hint = f"did you mean {near[0]}? The" if near else "the"
     return f"there is no parameter {name}; {hint} choices are {', '.join(known)}"

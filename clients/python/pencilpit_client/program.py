@@ -9,7 +9,8 @@ import msgspec
 from pencilpit_client.child import Child
 from pencilpit_client.errors import TurnOver
 from pencilpit_client.match import Match
-from pencilpit_client.protocol import Question, find_protocol
+from pencilpit_client.protocol import ProgramProtocol, Question
+from pencilpit_client.protocol_lookup import find_protocol
 from pencilpit_client.source import Source
 
 
@@ -39,7 +40,8 @@ class Program:
         self._child.run(self._protocol.start(options))
 
     def __call__(self, match: Match) -> Any:
-        reply = self._child.run(self._protocol.turn(self._question(match)))
+        seconds = match.seconds_left if self._is_timed else math.inf
+        reply = self._child.run(self._protocol.turn(question_for(self._protocol, match, seconds)))
         if reply.move is None:
             raise TurnOver(f"The turn in match {match.id} is over")
         if reply.note is not None:
@@ -61,11 +63,11 @@ class Program:
     def close(self) -> None:
         self._child.run(self._protocol.close())
 
-    def _question(self, match: Match) -> Question:
-        seconds = match.seconds_left if self._is_timed else math.inf
-        if (view_type := self._protocol.view_type) is None:
-            return Question("", b"", 0, 0, seconds=seconds, line=msgspec.json.encode(match))
-        clock, options = match.clock, msgspec.json.encode(match.options)
-        view = msgspec.convert(match.view, view_type, str_keys=True)
-        terms = (match.id, options, clock.move_ms, clock.bank_ms)
-        return Question(*terms, match.seat or 0, match.step, seconds, view=view)
+
+def question_for(protocol: ProgramProtocol, match: Match, seconds: float) -> Question:
+    if (view_type := protocol.view_type) is None:
+        return Question("", b"", 0, 0, seconds=seconds, line=msgspec.json.encode(match))
+    clock, options = match.clock, msgspec.json.encode(match.options)
+    view = msgspec.convert(match.view, view_type, str_keys=True)
+    terms = (match.id, options, clock.move_ms, clock.bank_ms)
+    return Question(*terms, match.seat or 0, match.step, seconds, view=view)

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from pencilpit_client.errors import BotError
 from pencilpit_client.imports import imported_by, python_module
-from pencilpit_client.source import Source, read_text
+from pencilpit_client.languages import language_of
+from pencilpit_client.python_file import read_text
+from pencilpit_client.source import Source
 
 _DIGITS = 8
 _LAUNCHER = re.compile(
@@ -37,6 +39,9 @@ def version_of(files: Iterable[Path], words: Iterable[str] = ()) -> str:
 
 def program_version(source: Source) -> str:
     """An interpreter is no part of the bot, but an executable of its own and the arguments are."""
+    if source.inputs:
+        code = [file for file in source.inputs if language_of(file.name)]
+        return version_of([*code, *imported_by(code)], [source.protocol] * bool(source.protocol))
     executable, *arguments = source.command
     files = [Path(word) for word in arguments if os.path.isfile(word)]  # noqa: PTH113
     words = [word for word in arguments if Path(word) not in files]

@@ -40,6 +40,8 @@ _NO_SERVER = (
     "This run has no server. Its referee answers only reads of games and of the bot's own "
     "matches, and resignations; give --url for the rest"
 )
+_HOSTED = "A bot in a sandbox may only read its game and its own match"
+_LONGEST_BODY = 1 << 16
 
 
 class _MatchQuery(Paging, frozen=True):
@@ -65,8 +67,17 @@ class HeldMatch(Protocol):
         """As it is now."""
 
 
+class Reads(Protocol):
+    def answer(self, method: str, target: str, token: str) -> object:
+        """Bytes are a text file, and anything else is to be sent as JSON. Raises `Refusal`."""
+
+
 class LocalReads:
-    """`players` are by token. With `same_deals`, an ended match keeps its secrets."""
+    """`players` are by token. With `same_deals`, an ended match keeps its secrets.
+
+    For a sandbox it is `confined`: it knows one game, and takes no resignation. Without an `rng`,
+    samples of legal moves follow from the match's seed.
+    """
 
     def __init__(
         self,
@@ -74,13 +85,17 @@ class LocalReads:
         players: Mapping[str, str],
         matches: Mapping[str, HeldMatch],
         same_deals: bool,
+        confined: bool = False,
+        rng: Random | None = None,
     ) -> None:
+        self._confined = confined
+        self._rng = rng
         self._plugin = plugin
         self._players = players
         self._matches = matches
         self._same_deals = same_deals
         self._began = datetime.now(UTC)
-        self._plugins: Mapping[str, Plugin] = {}
+        self._plugins: Mapping[str, Plugin] = {plugin.name: plugin} if confined else {}
         self._samples: Counter[tuple[str, int, str]] = Counter()
         self._routes: dict[str, Callable[..., object]] = {
             "/health": lambda caller, query: {"status": "ok"},
@@ -96,12 +111,11 @@ class LocalReads:
         }
 
     def answer(self, method: str, target: str, token: str) -> object:
-        """Bytes are a text file, and anything else is to be sent as JSON. Raises `Refusal`."""
         path, _, query = target.partition("?")
         if token and token not in self._players:
             raise Refusal("unauthorized", "The token is wrong; send the one in PENCILPIT_TOKEN")
         routes = self._routes if method == "GET" else {}
-        if method == "POST":
+        if method == "POST" and not self._confined:
             routes = {_MATCH + "/resign": self._resign}
         for pattern, route in routes.items():
             if found := re.fullmatch(pattern + "/?", path):
@@ -110,7 +124,8 @@ class LocalReads:
                     return route(self._players.get(token), query.encode(), *names)
                 except GameError as error:
                     raise Refusal("not_found", f"The game's plugin failed: {error}") from None
-        raise Refusal("not_found" if method == "GET" else "method_not_allowed", _NO_SERVER)
+        why = _HOSTED if self._confined else _NO_SERVER
+        raise Refusal("not_found" if method == "GET" else "method_not_allowed", why)
 
     def _me(self, caller: str | None, query: bytes) -> object:
         name = _signed_in(caller)
@@ -163,7 +178,8 @@ class LocalReads:
             if turn[0] not in self._matches or (turn[0] == id_ and turn[1] < match.step):
                 self._samples.pop(turn, None)
         self._samples[turn := (id_, match.step, player)] += 1
-        rng = Random(match.setup.seed + f"{match.step} {player} {self._samples[turn]}".encode())
+        draw = f"{match.step} {player} {self._samples[turn]}".encode()
+        rng = self._rng or Random(match.setup.seed + draw)
         return legal_moves(match, self._seat(match, player), _legal_query(query), rng)
 
     def _moves(self, caller: str | None, query: bytes, game: str, id_: str) -> object:
@@ -180,6 +196,8 @@ class LocalReads:
 
     def _seat(self, match: Match, player: str) -> int:
         """Of a house bot's seats, the one that is being asked."""
+        if match.players.count(player) < 2:
+            return match.require_seat(player)
         asked = self._matches[match.setup.id].question.seat
         return asked if match.players[asked] == player else match.require_seat(player)
 
@@ -209,15 +227,22 @@ class LocalReads:
         return self._plugins
 
 
-def serve_in_background(listener: socket.socket, reads: LocalReads) -> None:
+def serve_in_background(listener: socket.socket, reads: Reads) -> None:
     """For as long as the process lives."""
 
     def accept() -> None:
         while True:
             connection = listener.accept()[0]
-            threading.Thread(target=_Handler.serve, args=(connection, reads), daemon=True).start()
+            threading.Thread(target=serve_connection, args=(connection, reads), daemon=True).start()
 
     threading.Thread(target=accept, daemon=True).start()
+
+
+def serve_connection(connection: socket.socket, reads: Reads) -> None:
+    """Until the bot hangs up."""
+    server: Any = reads
+    with connection, suppress(OSError):
+        _Handler(connection, ("", 0), server)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -226,14 +251,10 @@ class _Handler(BaseHTTPRequestHandler):
     wbufsize = -1
     server: Any
 
-    @classmethod
-    def serve(cls, connection: socket.socket, reads: Any) -> None:
-        with connection, suppress(OSError):
-            cls(connection, ("", 0), reads)
-
     def do_GET(self) -> None:
         length = self.headers.get("Content-Length", "0")
-        if length.isdecimal() and "Transfer-Encoding" not in self.headers:
+        is_short = re.fullmatch("[0-9]{1,9}", length) and int(length) <= _LONGEST_BODY
+        if is_short and "Transfer-Encoding" not in self.headers:
             self.rfile.read(int(length))
         else:
             self.close_connection = True

@@ -1,7 +1,6 @@
 """Finds what a user meant by a game's or a bot's name, and names players."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
@@ -11,8 +10,6 @@ from pencilpit_client.shapes import GameSummary
 
 if TYPE_CHECKING:
     from pencilpit_client import AsyncClient
-
-LONGEST_NAME = 32
 
 
 async def find_game(client: "AsyncClient", typed: str) -> GameSummary:
@@ -31,15 +28,6 @@ def choose(typed: str, names: Sequence[str], kind: str) -> str:
     near += get_close_matches(letters, by_letters, n=1)
     hint = f"did you mean {by_letters[near[0]]}? The" if near else "the"
     raise PencilpitError(f"There is no {kind} {typed}; {hint} choices are {', '.join(names)}")
-
-
-def player_name(stem: str) -> str:
-    """The nearest thing to a file's stem that may name a player."""
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", stem) if not unicodedata.combining(c)
-    )
-    name = re.sub(r"[^A-Za-z0-9_-]+", "-", letters).strip("-") or "bot"
-    return (f"my-{name}" if name.lower().startswith("house-") else name)[:LONGEST_NAME]
 
 
 def _letters(name: str) -> str:

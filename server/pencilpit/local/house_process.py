@@ -5,8 +5,8 @@ import sys
 
 from pencilpit.game.discovery import built_in_game, discover
 from pencilpit.house.strategy import HouseBot
-from pencilpit_client.loading import Code
 from pencilpit_client.local_worker import LocalWorker
+from pencilpit_client.python_file import Code
 
 if __name__ == "__main__":
     seed, game, name, *repeatable = sys.argv[1:]

@@ -7,7 +7,7 @@ from pencilpit.local.bots import LaneBot, ProgramBot, RandomBot
 from pencilpit.local.messages import LaneSetup
 from pencilpit.local.python_bot import PythonBot
 from pencilpit_client.child import Child
-from pencilpit_client.protocol import find_protocol
+from pencilpit_client.protocol_lookup import find_protocol
 
 
 def make_bot(player: str, setup: LaneSetup, url: str, token: str, log: int) -> LaneBot:

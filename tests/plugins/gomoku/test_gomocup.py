@@ -13,7 +13,7 @@ from pencilpit.match.clock import Clock
 from pencilpit_client import BotError, Match
 from pencilpit_client.errors import TurnOver
 from pencilpit_client.program import Program
-from pencilpit_client.protocol import find_protocol
+from pencilpit_client.protocol_lookup import find_protocol
 from pencilpit_client.source import Source
 from pencilpit_games.gomoku.position import Place
 from pencilpit_games.gomoku.rules import Gomoku

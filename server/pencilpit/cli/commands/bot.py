@@ -5,7 +5,7 @@ from functools import partial
 
 import click
 
-from pencilpit.cli.names import choose, find_game, player_name
+from pencilpit.cli.names import choose, find_game
 from pencilpit.cli.output.terminal import run
 from pencilpit.cli.playing.entrant import Entrant
 from pencilpit.cli.playing.ladder_session import LadderSession
@@ -18,7 +18,8 @@ from pencilpit.cli.playing.options import (
 )
 from pencilpit.cli.playing.tokens import sign_in
 from pencilpit_client import ApiError, AsyncClient
-from pencilpit_client.protocol import find_protocol
+from pencilpit_client.player_names import player_name
+from pencilpit_client.protocol_lookup import find_protocol
 from pencilpit_client.shapes import Ladder
 from pencilpit_client.source import find
 from pencilpit_client.transport import DEFAULT_URL

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pencilpit.cli.names import LONGEST_NAME, choose, player_name
+from pencilpit.cli.names import choose
 from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit_client.errors import BotError, PencilpitError
-from pencilpit_client.source import Source, check_syntax, locate
+from pencilpit_client.player_names import LONGEST_NAME, player_name
+from pencilpit_client.source import Source, locate, prepare
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def _locate(bot: str, house_bots: Sequence[str]) -> Source:
 
 def _failure(source: Source) -> str | None:
     try:
-        check_syntax(source)
+        prepare(source)
     except BotError as error:
         return str(error)
     return None

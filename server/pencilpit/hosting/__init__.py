@@ -1,0 +1,1 @@
+"""Bots that are handed in: their bundles, builds and sandboxes, and the runner that plays them."""
