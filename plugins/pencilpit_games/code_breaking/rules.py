@@ -85,7 +85,7 @@ class CodeBreaking(Game[State, Move, View], frozen=True, kw_only=True):
         return _FIRST
 
     def legal(self, state: State, seat: int) -> Sequence[Move]:
-        return _moves(self.guess_type if state.secrets[seat] else self.secret_type, self.codes())
+        return _moves(self.codes(), self.guess_type if state.secrets[seat] else self.secret_type)
 
     def why_not(self, state: State, seat: int, move: Move) -> str | None:
         if state.secrets[seat]:
@@ -110,6 +110,20 @@ class CodeBreaking(Game[State, Move, View], frozen=True, kw_only=True):
 
     def is_secret(self, move: Move) -> bool:
         return type(move) is self.secret_type
+
+    def actions(self, seats: int) -> Sequence[Move]:
+        return _moves(self.codes(), self.secret_type, self.guess_type)
+
+    def observation(self, view: Any, seat: int) -> list[list[list[float]]]:
+        """For this seat and then the other: a row for its secret, and one for each round."""
+        return [
+            clue_rows(
+                self.codes(),
+                [(view.secrets[each] or "", 0, 0), *clues_of(view, each)],
+                1 + self.max_rounds,
+            )
+            for each in (seat, 1 - seat)
+        ]
 
     def imagine(self, view: Any, seat: int, rng: Random) -> State:
         clues = clues_of(view, 0), clues_of(view, 1)
@@ -138,16 +152,26 @@ def clues_of(view: Any, seat: int) -> tuple[Clue, ...]:
     return tuple(map(astuple, view.guesses[seat]))
 
 
-class _Moves(Sequence[Move]):
-    """One move for each code, made when it is read."""
+def clue_rows(codes: Codes, clues: Sequence[Clue], rows: int) -> list[list[float]]:
+    """A row of numbers for each clue, its code one-hot and then its answer, padded with zeros."""
+    table = [[0.0] * (codes.length * len(codes.symbols) + 2) for _ in range(rows)]
+    for row, (code, placed, misplaced) in zip(table, clues, strict=False):
+        for place, symbol in enumerate(code):
+            row[place * len(codes.symbols) + codes.symbols.index(symbol)] = 1.0
+        row[-2:] = placed / codes.length, misplaced / codes.length
+    return table
 
-    def __init__(self, kind: Callable[[str], Move], codes: Codes) -> None:
-        self._kind = kind
+
+class _Moves(Sequence[Move]):
+    """For each kind of move, one for each code, made when it is read."""
+
+    def __init__(self, codes: Codes, *kinds: Callable[[str], Move]) -> None:
+        self._kinds = kinds
         self._codes = codes
-        self._numbers = range(codes.count)
+        self._numbers = range(len(kinds) * codes.count)
 
     def __len__(self) -> int:
-        return self._codes.count
+        return len(self._numbers)
 
     @overload
     def __getitem__(self, index: int) -> Move: ...
@@ -156,10 +180,11 @@ class _Moves(Sequence[Move]):
     def __getitem__(self, index: int | slice) -> Move | list[Move]:
         if isinstance(index, slice):
             return [self[number] for number in self._numbers[index]]
-        return self._kind(self._codes.code(self._numbers[index]))
+        kind, number = divmod(self._numbers[index], self._codes.count)
+        return self._kinds[kind](self._codes.code(number))
 
     def __contains__(self, move: Any) -> bool:
-        return type(move) is self._kind and move.code in self._codes
+        return type(move) in self._kinds and move.code in self._codes
 
 
 _moves: Callable[..., _Moves[Any]] = cache(_Moves)

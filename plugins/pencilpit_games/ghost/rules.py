@@ -72,6 +72,19 @@ class Ghost(OpenGame[Position, Move], frozen=True):
         last_round = Round(fragment, loser, reason, starting_with(fragment))
         return _new_round(replace(state, losses=losses, out=out, last_round=last_round))
 
+    def actions(self, seats: int) -> tuple[Move, ...]:
+        return _EVERY_MOVE
+
+    def observation(self, view: Position, seat: int) -> list[float]:
+        """26 numbers for each letter of the fragment, then four for each seat from this one on."""
+        numbers = [0.0] * (TOO_LONG * len(_LETTERS))
+        for place, letter in enumerate(view.fragment):
+            numbers[place * len(_LETTERS) + ascii_lowercase.index(letter)] = 1.0
+        for each in (*range(seat, len(view.losses)), *range(seat)):
+            lost = view.losses[each] / self.lives
+            numbers += lost, each in view.out, each == view.seat, each == view.opener
+        return numbers
+
     def board(self, view: Position, seat: int | None) -> Board:
         return draw(view, seat, self.legal(view, view.seat), self.lives)
 

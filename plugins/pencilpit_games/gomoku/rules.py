@@ -79,6 +79,14 @@ class Gomoku(OpenGame[Position, Place], frozen=True):
     def draw_opening_move(self, state: Position, seat: int, rng: Random) -> Place:
         return quiet_move(state, seat, rng)
 
+    def actions(self, seats: int) -> tuple[Place, ...]:
+        return places(self.size)
+
+    def observation(self, view: Position, seat: int) -> list[list[list[bool]]]:
+        """Two planes: the seat's own stones, then the other's."""
+        stones = STONES[seat], STONES[1 - seat]
+        return [[[square == stone for square in row] for row in view.rows] for stone in stones]
+
     def board(self, view: Position, seat: int | None) -> Board:
         cells = [self._cell(view, place) for place in places(self.size)]
         rows = [cells[start : start + self.size] for start in range(0, len(cells), self.size)]

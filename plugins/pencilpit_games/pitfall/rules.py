@@ -27,7 +27,8 @@ from pencilpit_games.pitfall.moves import (
     Step,
     every_hide,
 )
-from pencilpit_games.pitfall.squares import PIECES, SIZE, piece_of
+from pencilpit_games.pitfall.planes import planes
+from pencilpit_games.pitfall.squares import LETTERS, NAMES, PIECES, SIZE, piece_of
 from pencilpit_games.pitfall.state import (
     DOUBLE,
     GREEN,
@@ -184,6 +185,13 @@ class Pitfall(Game[State, Move, View], frozen=True):
 
     def is_secret(self, move: Move) -> bool:
         return isinstance(move, Hide)
+
+    def actions(self, seats: int) -> Sequence[Move]:
+        steps = (Step(letter, square) for letter in LETTERS for square in NAMES)
+        return (*steps, PASS, CALL_GAME, ACCEPT, CHALLENGE, *every_hide())
+
+    def observation(self, view: View, seat: int) -> list[list[list[float]]]:
+        return planes(view, seat, self.holes, self.max_turns)
 
     def board(self, view: View, seat: int | None) -> Board:
         state = known_state(view)

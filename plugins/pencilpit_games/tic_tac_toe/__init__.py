@@ -1,11 +1,9 @@
 from random import Random
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from pencilpit import Board, Cell, Grid, OpenGame, Over, Turn, hookimpl
-
-LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 
 
 class Mark(Struct, frozen=True, tag="mark"):
@@ -15,17 +13,16 @@ class Mark(Struct, frozen=True, tag="mark"):
 class TicTacToe(OpenGame[str, Mark], frozen=True):
     """Seat 0 is X and moves first; seat 1 is O. Mark an empty square in turn. Three of your marks
     in a row, column or diagonal win, and a full board with no such line is a draw.
-
     The view is the nine squares, row by row from the top left, each `X`, `O` or `.`."""
 
-    name: ClassVar[str] = "tic-tac-toe"
-    title: ClassVar[str] = "Tic-tac-toe"
+    name, title = "tic-tac-toe", "Tic-tac-toe"
 
     def start(self, seats: int, rng: Random) -> str:
         return "." * 9
 
     def status(self, state: str) -> Turn | Over:
-        if any(state[a] == state[b] == state[c] != "." for a, b, c in LINES):
+        straight = state[:3], state[3:6], state[6:], state[::3], state[1::3], state[2::3]
+        if {"XXX", "OOO"} & {*straight, state[::4], state[2:7:2]}:
             return Over(-1, 1) if state.count(".") % 2 else Over(1, -1)
         return Turn(state.count("X") - state.count("O")) if "." in state else Over(0, 0)
 
@@ -35,11 +32,15 @@ class TicTacToe(OpenGame[str, Mark], frozen=True):
     def play(self, state: str, seat: int, move: Mark, rng: Random) -> str:
         return state[: move.square] + "XO"[seat] + state[move.square + 1 :]
 
+    def actions(self, seats: int) -> list[Mark]:
+        return [Mark(square) for square in range(9)]
+
+    def observation(self, view: str, seat: int) -> list[list[bool]]:
+        return [[mark == wanted for mark in view] for wanted in ("XO", "OX")[seat]]
+
     def board(self, view: str, seat: int | None) -> Board:
-        cells = [
-            Cell(move=Mark(square)) if mark == "." else Cell(mark, seat="XO".index(mark))
-            for square, mark in enumerate(view)
-        ]
+        marks = {"X": Cell("X", seat=0), "O": Cell("O", seat=1)}
+        cells = [marks.get(mark) or Cell(move=Mark(square)) for square, mark in enumerate(view)]
         return [Grid([cells[:3], cells[3:6], cells[6:]])]
 
 

@@ -16,6 +16,9 @@ View = TypeVar("View")
 Strategy: TypeAlias = Callable[[View, int, Random], Move]
 """A house bot: given a view, its seat and a source of chance, it returns a legal move."""
 
+Array: TypeAlias = Sequence[float] | Sequence["Array"]
+"""Numbers in a list, or in nested lists of equal lengths."""
+
 _MOVES_NAMED_IN_A_REFUSAL = 8
 
 
@@ -148,6 +151,17 @@ class Game(msgspec.Struct, Generic[State, Move, View], frozen=True):
     def draw_opening_move(self, state: State, seat: int, rng: Random) -> Move:
         """A public move for an opening: one where play happens, that leaves the game undecided."""
         return self.sample(state, seat, rng)
+
+    def actions(self, seats: int) -> Sequence[Move] | None:
+        """Every move that can ever be legal, once. For training, a move's number is its place here.
+
+        Where `legal` gives None, a selection will do, so long as one of them is always legal.
+        """
+        return None
+
+    def observation(self, view: View, seat: int) -> Array | None:
+        """A seat's view as numbers from 0 to 1, for training. Every view gives the same shape."""
+        return None
 
     def imagine(self, view: View, seat: int, rng: Random) -> State:
         """A state, drawn at random, that would give this seat this view."""

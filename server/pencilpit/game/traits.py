@@ -9,8 +9,10 @@ import inspect
 from pencilpit.game.interface import AnyGame, Game
 
 TRAITS = {
+    "actions": "`def actions(self, seats)`",
     "default_opening_moves": "a `ClassVar[int]` above 0, beside a `draw_opening_move`",
     "draw_opening_move": "`def draw_opening_move(self, state, seat, rng)`",
+    "observation": "`def observation(self, view, seat)`",
     "payoff_range": "`def payoff_range(self, seats)`",
     "seat_roles": "`def seat_roles(self, seats)`",
     "seat_teams": "`def seat_teams(self, seats)`",

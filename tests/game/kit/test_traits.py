@@ -142,6 +142,8 @@ def test_a_wrong_trait_is_reported(game, verdict, words):
 class AsOptions(Race, frozen=True):
     """The names are its options."""
 
+    actions: int = 2
+    observation: bool = False
     payoff_range: int = 3
     default_opening_moves: int = 2
     draw_opening_move: bool = False
@@ -152,6 +154,8 @@ class AsOptions(Race, frozen=True):
 class AsConstants(Race):
     """The names are its constants."""
 
+    actions: ClassVar[tuple[str, ...]] = ("left", "right")
+    observation: ClassVar[str] = "none"
     payoff_range: ClassVar[tuple[int, int]] = (0, 5)
     default_opening_moves: ClassVar[int] = 2
     draw_opening_move: ClassVar[str] = "e4"
@@ -165,6 +169,12 @@ class AsOtherMethods(Race):
     @property
     def default_opening_moves(self):
         return [1, 2]
+
+    def actions(self, state, seat):
+        raise NotImplementedError
+
+    def observation(self, state):
+        raise NotImplementedError
 
     def payoff_range(self, seat):
         return 0, seat

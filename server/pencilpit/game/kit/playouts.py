@@ -15,6 +15,7 @@ from pencilpit.game.kit.leaks import LeakTest
 from pencilpit.game.kit.moves import check_moves, check_offer, listed_moves
 from pencilpit.game.kit.position import RESIGNS, GameSetup, TracedPosition
 from pencilpit.game.kit.states import check_forfeits, check_step, check_views, read_view
+from pencilpit.game.kit.training import check_training
 from pencilpit.game.kit.traits import check_layout, opening
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.search import search
@@ -69,6 +70,7 @@ class Playouts:
         rng = Random(encode_sorted(position.state) + b"%d" % position.seed)
         for check in (check_views, check_moves, check_forfeits, check_boards, self.leaks.check):
             check(position, rng)
+        check_training(position, rng)
         if self._asks_bots and (position.step <= 1 or rng.random() * _CLOSE_LOOKS < 1):
             _check_a_bot(position, rng)
         if encode(position.state) != saved:
