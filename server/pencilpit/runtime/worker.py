@@ -1,7 +1,6 @@
 """A worker answers requests. A server is its own worker, or runs this module several times."""
 
 import asyncio
-import gc
 import logging
 import os
 import pickle
@@ -23,6 +22,7 @@ from pencilpit.match.guard import rule_time_limit
 from pencilpit.match.time_limits import Place
 from pencilpit.runtime import port, stuck_rules
 from pencilpit.runtime.config import ServerConfig, WorkerConfig
+from pencilpit.runtime.garbage import collecting_in_steps
 from pencilpit.service import metrics
 from pencilpit.service.aborting import abort_without_rules
 from pencilpit.service.service import Service
@@ -33,7 +33,6 @@ from pencilpit.store.opening import connect, reach
 logger = logging.getLogger("pencilpit.runtime.worker")
 
 _ORPHAN_SECONDS = 2
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 async def work(
@@ -55,7 +54,6 @@ async def work(
     )
     site = Site(service)
     app = create_app(service, site.routes(), site.missing)
-    _collect_garbage_seldom()
     stopping = asyncio.ensure_future(stop.wait())
     stopping.add_done_callback(lambda _: service.stop())
     rule_seconds = config.settings.max_rule_ms / 1000
@@ -78,14 +76,8 @@ async def work(
         async with warmed_up(list(games.values()), site, rule_seconds), service.running():
             listening = listener()
             port_number = listening.getsockname()[1]
-            await serve_http(app, listening, on_ready, stop)
-
-
-def _collect_garbage_seldom() -> None:
-    """Matches and requests make next to no cycles, so looking for them is mostly waste."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+            with collecting_in_steps():
+                await serve_http(app, listening, on_ready, stop)
 
 
 def stop_on_signals() -> asyncio.Event:
