@@ -48,6 +48,13 @@ class Answer(Struct, array_like=True, gc=False):
     seconds: float
 
 
+def wait_for_a_core() -> None:
+    """When woken, do not push aside the process that did it, which has more work to hand out."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 class LocalWorker:
     """SIGINT ends the turn that it is thinking about, and SIGTERM makes that its last."""
 
@@ -68,6 +75,7 @@ class LocalWorker:
         except BotError as error:
             self._write(Greeting(failure=str(error)))
             return
+        wait_for_a_core()
         signal.signal(signal.SIGINT, self._interrupt)
         signal.signal(signal.SIGTERM, self._end)
         with suppress(KeyboardInterrupt, BrokenPipeError):

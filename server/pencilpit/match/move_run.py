@@ -4,12 +4,13 @@ Making one costs twice what the rules of Gomoku do. A server must, since it stor
 a referee in memory needs a `Match` only when something other than a plain move happens.
 """
 
+from collections.abc import Sequence
 from itertools import starmap
 from typing import Any
 
 from pencilpit.game.chance import Chance
 from pencilpit.game.encoding import encode_sorted
-from pencilpit.game.interface import Turn
+from pencilpit.game.interface import Game, Turn
 from pencilpit.match.advance import advance
 from pencilpit.match.guard import guarded
 from pencilpit.match.log import Log, log_line
@@ -24,14 +25,7 @@ class MoveRun:
     """
 
     __slots__ = (
-        *(
-            "_base",
-            "_chance",
-            "_clock",
-            "_moves",
-            "_now",
-            "_seats",
-        ),
+        *("_base", "_chance", "_clock", "_goes_by_legal", "_legal", "_moves", "_now", "_seats"),
         *("game", "is_open", "match_id", "seat", "state", "step", "timers", "view"),
     )
 
@@ -52,15 +46,18 @@ class MoveRun:
         self._moves: list[tuple[int, int, bytes, str | None]] = []
         self._now: tuple[Any, int] = self.state, 0
         """The state and the number of moves as one value, so that another thread may read it."""
+        self._goes_by_legal = type(self.game).why_not is Game.why_not
+        self._legal: Sequence[Any] = ()
+        """This turn's moves, if they have been listed and `why_not` would only list them again."""
         self._look()
 
     @guarded
     def play(self, move: Any, normal: bytes, ms: int, note: str | None) -> bool:
         """False, with nothing changed, if the move is illegal."""
         game, seat, state = self.game, self.seat, self.state
-        if game.why_not(state, seat, move) is not None:
+        if move not in self._legal and game.why_not(state, seat, move) is not None:
             return False
-        step = self.step + 1
+        step, self._legal = self.step + 1, ()
         self._chance = chance = self._chance.at(step)
         state = game.play(state, seat, move, chance)
         status = game.status(state)
@@ -82,6 +79,8 @@ class MoveRun:
             return view, None, None
         if (count := len(moves)) > most_legal:
             return view, count, None
+        if self._goes_by_legal:
+            self._legal = moves
         return view, count, encode_sorted(moves if type(moves) is list else list(moves))
 
     def match(self) -> Match:

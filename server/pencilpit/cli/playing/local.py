@@ -36,6 +36,7 @@ from pencilpit.local.messages import LaneSetup, Loads
 from pencilpit.local.referee import LocalReferee, batch_size, fixtures_ahead
 from pencilpit.match.guard import rule_time_limit
 from pencilpit_client.errors import BotError, PencilpitError
+from pencilpit_client.local_worker import wait_for_a_core
 from pencilpit_client.shapes import Duel, Standing
 from pencilpit_client.source import Source
 
@@ -101,6 +102,7 @@ class _LocalContest:
         gc.set_threshold(_OBJECTS_TO_COLLECT)
         lanes = Lanes(self._lane_setup(), self._lanes, self._spares, relay)
         with ExitStack() as until_the_end, lanes:
+            wait_for_a_core()
             local = self._open_ladder(self._load(lanes))
             referee, began = LocalReferee(local, lanes, self._batch, self._report), monotonic()
             interrupted = until_the_end.enter_context(_catching_interrupts())
