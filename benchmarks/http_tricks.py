@@ -20,9 +20,14 @@ _REQUESTS = 50
 _GAME = "/v1/games/tic-tac-toe"
 _UNDOINGS = {
     "as shipped": "",
-    "without Corked": """
-from pencilpit.api.http import serving
-serving.Corked = lambda transport: transport
+    "with a reply in two messages": """
+from pencilpit.api.http.whole_replies import WholeReplies
+from pencilpit.api.operation.endpoint import _send
+
+def in_two(self, message):
+    return _send(self.cycle.send, message["status"], message["headers"], message["body"])
+
+WholeReplies._send_whole = in_two
 """,
     "from an ordinary handler": """
 from pencilpit.api import routing

@@ -33,6 +33,8 @@ from pencilpit.store.opening import connect, reach
 logger = logging.getLogger("pencilpit.runtime.worker")
 
 _ORPHAN_SECONDS = 2
+_SWITCH_SECONDS = 0.0002
+"""While a thread fits standings, the loop waits this long for each callback. Python's is 5 ms."""
 
 
 async def work(
@@ -54,6 +56,7 @@ async def work(
     )
     site = Site(service)
     app = create_app(service, site.routes(), site.missing)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     stopping = asyncio.ensure_future(stop.wait())
     stopping.add_done_callback(lambda _: service.stop())
     rule_seconds = config.settings.max_rule_ms / 1000

@@ -24,7 +24,6 @@ class NoticingLeavers(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._closed.set_result(None)
-        self.app_state = {}  # It refers to this protocol, which would wait for a collection.
 
     def _gone(self) -> asyncio.Future[None]:
         # A large body pauses reading, and only a read shows that the connection has closed.

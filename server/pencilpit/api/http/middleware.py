@@ -12,6 +12,7 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 
 from pencilpit.api.http.addresses import Proxies
 from pencilpit.api.http.cors import Cors
+from pencilpit.api.http.whole_replies import WHOLE_REPLY
 from pencilpit.service import metrics, request_context
 from pencilpit.service.settings import Settings
 
@@ -49,6 +50,9 @@ class RequestMiddleware:
                 message["headers"] = [*message.get("headers", ()), header]
                 if is_from_a_page:
                     message["headers"] += self._cors.headers(scope)
+                if message["type"] is WHOLE_REPLY:
+                    send_whole: Send = scope["state"][WHOLE_REPLY]
+                    return send_whole(message)
             return send(message)
 
         try:

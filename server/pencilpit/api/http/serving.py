@@ -4,15 +4,14 @@ import asyncio
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, cast
 
 import uvicorn
 from litestar.types import ASGIApp
 
-from pencilpit.api.http.corked import Corked
 from pencilpit.api.http.header_limit import BoundedHeaders
 from pencilpit.api.http.leaving import NoticingLeavers
 from pencilpit.api.http.upgrades import DecliningUpgrades
+from pencilpit.api.http.whole_replies import WholeReplies
 
 _BACKLOG = 4096
 _KEEP_ALIVE_SECONDS = 75
@@ -26,9 +25,11 @@ class _Server(uvicorn.Server):
         yield
 
 
-class _Protocol(BoundedHeaders, DecliningUpgrades, NoticingLeavers):
-    def connection_made(self, transport: Any) -> None:
-        super().connection_made(cast(asyncio.Transport, Corked(transport)))
+class _Protocol(BoundedHeaders, DecliningUpgrades, NoticingLeavers, WholeReplies):
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        # Each refers to this protocol, which would wait for a collection of garbage.
+        del self.app_state, self.scope, self.cycle
 
 
 async def serve_http(

@@ -16,6 +16,7 @@ from litestar.types import Receive, Scope, Send
 
 from pencilpit.api.http import addresses
 from pencilpit.api.http.leaving import gone_of
+from pencilpit.api.http.whole_replies import WHOLE_REPLY
 from pencilpit.api.operation import parsing, problems
 from pencilpit.api.operation.declaration import Call, Operation, Text
 from pencilpit.game.plugin import HOUSE_PREFIX
@@ -53,13 +54,16 @@ class Endpoint:
             return await _refuse(send, unavailable(error))
         except Exception as error:
             return await _refuse(send, our_fault(scope["path"], error))
-        headers = [self._content_type]
+        headers, body, status = [self._content_type], reply.content, self._operation.status
         if reply.headers:
             headers += _encoded(reply.headers)
-        if isinstance(reply.content, bytes):
-            return await _send(send, self._operation.status, headers, reply.content)
+        elif isinstance(body, bytes):
+            whole: Any = {"type": WHOLE_REPLY, "status": status, "headers": headers, "body": body}
+            return await send(whole)
+        if isinstance(body, bytes):
+            return await _send(send, status, headers, body)
         await send({"type": "http.response.start", "status": 200, "headers": headers})
-        return await self._stream(scope, send, reply.content)
+        return await self._stream(scope, send, body)
 
     async def _answer(self, scope: Scope, receive: Receive) -> Text:
         service, operation = self._service, self._operation
