@@ -6,6 +6,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 PIN := --quiet --universal --python-version 3.11 --no-header --no-annotate
 PYTEST := $(BIN)/pytest --numprocesses $(TEST_JOBS) --dist loadscope
 SITE := tests/web
+GAMES := tests/plugins
 FAILURES := tests/faults tests/compatibility/test_migrations.py
 API_CHECK := scripts/api_compatibility
 
@@ -15,13 +16,16 @@ serve: install
 
 install: .venv/installed
 
-.PHONY: test lint test-site test-failures test-typescript test-reach test-install test-cluster api-check
+.PHONY: test lint test-site test-games test-failures test-typescript test-reach test-install test-cluster api-check
 test: .venv/installed-test
 	@$(BIN)/python -m compileall -q server plugins clients/python
-	$(PYTEST) $(addprefix --ignore=,$(SITE) $(FAILURES)) $(ARGS)
+	$(PYTEST) $(addprefix --ignore=,$(SITE) $(GAMES) $(FAILURES)) $(ARGS)
 
 test-site: .venv/installed-test
 	$(PYTEST) $(SITE) $(ARGS)
+
+test-games: .venv/installed-test
+	$(PYTEST) $(GAMES) $(ARGS)
 
 test-failures: .venv/installed-test
 	$(PYTEST) $(FAILURES) $(ARGS)
