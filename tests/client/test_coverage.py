@@ -87,6 +87,7 @@ def test_a_tour_of_the_sdk_makes_every_request(server):
         hold_a_ladder(ada, bob, names)
         organise(ada, bob, names)
         call_off_a_duel(ada, bob, names)
+        open_a_tournament(ada, names)
     made = {f"{each.method} {each.path.partition('?')[0]}" for each in watched.requests}
     unused = {
         name
@@ -152,6 +153,14 @@ def organise(ada, bob, names):
     assert not ada.reinstate(*where, names[1], version="1")[0].disqualified
     assert f"1,{names[1]},second,".encode() in ada.export_standings(*where)
     assert len(ada.export_results(*where).splitlines()) == 1
+
+
+def open_a_tournament(ada, names):
+    ladder = ada.create_ladder(GAME, unique("tour"), players=names, format="swiss").name
+    ada.enter(GAME, ladder)
+    assert [row.player for row in ada.table(GAME, ladder).rows] == names[:1]
+    assert ada.rounds(GAME, ladder) == []
+    ada.close_ladder(GAME, ladder)
 
 
 def call_off_a_duel(ada, bob, names):

@@ -101,6 +101,8 @@ class Client:
     leave = _blocking(AsyncClient.leave)
     standings = _blocking(AsyncClient.standings)
     versions = _blocking(AsyncClient.versions)
+    table = _blocking(AsyncClient.table)
+    rounds = _blocking(AsyncClient.rounds)
     head_to_head = _blocking(AsyncClient.head_to_head)
     export_standings = _blocking(AsyncClient.export_standings)
     export_results = _blocking(AsyncClient.export_results)

@@ -223,6 +223,60 @@ class Standing(Struct):
     roster_name: str | None = None
 
 
+class TableRow(Struct):
+    place: int | None
+    player: str
+    version: str
+    seed: int
+    points: float
+    possible: float
+    matches: int
+    wins: int
+    draws: int
+    losses: int
+    missed: int
+    byes: int
+    buchholz: float
+    sonneborn_berger: float
+    direct: float
+    disqualified: bool
+    disabled: bool
+    roster_name: str | None
+
+
+class Table(Struct):
+    format: str
+    status: str
+    round: int
+    rounds: int
+    progress: float
+    winner: str | None
+    tie_breaks: list[str]
+    rows: list[TableRow]
+
+
+class RoundPairing(Struct):
+    position: int
+    players: list[str]
+    points: list[float]
+    status: str
+    groups: int
+    matches: list[str]
+    absent: list[str]
+    winner: str | None
+
+
+class Bye(Struct):
+    position: int
+    player: str
+
+
+class Round(Struct):
+    number: int
+    pairings: list[RoundPairing]
+    byes: list[Bye]
+
+
 class HeadToHead(Struct):
     player: str
     version: str

@@ -1,6 +1,6 @@
 """A ladder in memory. It only adds up what the core tells it to, as Redis does for a server."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import count
 from operator import attrgetter
 from random import Random, SystemRandom
@@ -22,10 +22,12 @@ from pencilpit.ladder.schedules.schedule import LadderState, Plan
 from pencilpit.ladder.schedules.seatings import Lineup
 from pencilpit.ladder.schedules.slots import owe_nothing
 from pencilpit.ladder.scoring import rating_terms
+from pencilpit.ladder.tournament.history import Event, History
 from pencilpit.local.totals import Totals
 
 if TYPE_CHECKING:
     from pencilpit.ladder.ratings.standings import Standings
+    from pencilpit.ladder.report import TournamentReport
 
 _SERIAL_DIGITS = 10
 _FIRST_FIT = 20
@@ -47,9 +49,13 @@ class LocalLadder:
         book: Book = (),
         seed: int | None = None,
         same_deals: bool = False,
+        history: History | None = None,
+        keep: Callable[[Sequence[Event]], None] | None = None,
     ) -> None:
+        """A tournament goes on from `history`, and hands its new events to `keep`."""
         self.ladder = ladder
-        self.progress = Progress(entries=len(entries))
+        self._history, self._keep = history or History(), keep
+        self.progress = Progress(entries=len(entries), closed=self._history.is_finished)
         self._plugin = plugin
         self._entries = {entry.key: entry for entry in entries}
         self._totals = Totals({entry.key: entry.number for entry in entries})
@@ -79,15 +85,19 @@ class LocalLadder:
             for key, entry in self._entries.items()
         ]
         active = active_entries(self.ladder, present, 0, 0, 0).contenders
-        if has_choice_of_opponents(active.values()):
+        if not self.ladder.tournament and has_choice_of_opponents(active.values()):
             if self.progress.ended >= self._refit_at:
                 self._fitted, self._refit_at = self.standings(), self.progress.ended * _REFIT_GROWTH
             if self._fitted is not None:
                 self._fitted.inform(active.values())
-        plan = self._schedule.next(self._state(), active, 0)
-        self._start_the_owed(plan)
-        self._carry_out(plan)
-        return sorted(plan.fixtures, key=attrgetter("group"))
+        fixtures: list[Fixture] = []
+        while True:
+            plan = self._schedule.next(self._state(), active, 0)
+            self._start_the_owed(plan)
+            self._carry_out(plan)
+            fixtures += plan.fixtures
+            if not plan.more:
+                return sorted(fixtures, key=attrgetter("group"))
 
     def count(self, *results: Result) -> None:
         """They are all of one group."""
@@ -110,10 +120,11 @@ class LocalLadder:
 
     def restore(self, number: int, lineup: Lineup, results: Sequence[Result]) -> None:
         """Count a whole group of an earlier run. Groups come in order, and any may be missing."""
-        awaited = self.ladder.duel is not None
+        awaited = self.ladder.duel is not None or number in self._history.unscored
         (entries, seatings, rivals), slots = lineup, (None,) * len(results)
-        while self.progress.groups <= number:
-            group = Group(self.progress.groups, entries, slots, b"", awaited, 1, seatings, rivals)
+        # A tournament plays the missing ones yet. Others pass over them.
+        for each in range(number if self.ladder.tournament else self.progress.groups, number + 1):
+            group = Group(each, entries, slots, b"", awaited, 1, seatings, rivals)
             (increments := Increments()).open(group)
             for slot, result in enumerate(results if group.number == number else ()):
                 increments.start(group, slot, result.match)
@@ -121,7 +132,7 @@ class LocalLadder:
             increments.cancel_owed(group)
             self._add(increments)
         self._ids = count(max(next(self._ids), *(_serial(each.match) + 1 for each in results)))
-        if not self.progress.closed:
+        if not (self.progress.closed or self.ladder.tournament):
             self._carry_out(self._schedule.next(self._state(), {}, 0))
 
     def abort(self) -> list[str]:
@@ -161,6 +172,14 @@ class LocalLadder:
         entries = list(self._entries.values())
         return snapshot_of(self._plugin, self.ladder, self._state(), entries)
 
+    def tournament(self) -> "TournamentReport":
+        from pencilpit.ladder.report import TournamentReport
+
+        entries, layout = list(self._entries.values()), self._maker.layout
+        return TournamentReport(
+            self.ladder, layout, self.progress, entries, self._history, self._groups
+        )
+
     def _new_id(self) -> str:
         return f"{self._id_prefix}{next(self._ids):0{_SERIAL_DIGITS}x}"
 
@@ -180,7 +199,10 @@ class LocalLadder:
     def _state(self) -> LadderState:
         tally = self._totals.first_tally
         excused = frozenset(each.player for each in self._entries.values() if not each.entered)
-        return LadderState(self.progress, self._groups, self._sprt, tally, excused)
+        state = LadderState(self.progress, self._groups, self._sprt, tally, excused)
+        if self.ladder.tournament:
+            return replace(state, history=self._history, entries=list(self._entries.values()))
+        return state
 
     def _settle(self) -> None:
         if self.progress.closed:
@@ -189,6 +211,10 @@ class LocalLadder:
     def _carry_out(self, plan: Plan) -> None:
         self._add(plan.increments)
         self._sprt = plan.sprt or self._sprt
+        if plan.events:
+            self._history.extend(plan.events)
+            if self._keep is not None:
+                self._keep(plan.events)
         if plan.closes:
             self.progress = replace(self.progress, closed=True)
 

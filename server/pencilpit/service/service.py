@@ -21,6 +21,7 @@ from pencilpit.service.ladders.scheduler import Scheduler
 from pencilpit.service.ladders.standings_cache import StandingsCache
 from pencilpit.service.ladders.supervisor import Supervisor
 from pencilpit.service.ladders.timetable import Timetable
+from pencilpit.service.ladders.tournaments import Tournaments
 from pencilpit.service.ladders.upgrades import RulesUpgrade
 from pencilpit.service.long_poll import LongPolls
 from pencilpit.service.matches import Matches
@@ -65,6 +66,7 @@ class GameService:
         self.closer = LadderCloser(store, self.ladders, self.access)
         self.timetable = Timetable(store, self.ladders, self.access, self.closer)
         self.duels = Duels(store, self.setups, self.ladders, self.entries, self.closer)
+        self.tournaments = Tournaments(store, self.activity, self.closer)
         self.standings = StandingsCache(store)
         self.upgrade = RulesUpgrade(store, self.setups, self.ladders, self.entries, self.closer)
         supervisor = Supervisor(

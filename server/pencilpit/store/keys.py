@@ -228,6 +228,8 @@ class LadderKeys:
         """Hash: an incomplete or awaited group's number -> its revision, a space, and the Group."""
         self.change_log = base + "changes"
         """List, oldest first: the entries and group numbers that each recent commit changed."""
+        self.history = base + "history"
+        """List, oldest first: a tournament's events."""
         self.book = base + "book"
         """String: the openings of its book, if it has one."""
         self.tallies = base + "tallies"

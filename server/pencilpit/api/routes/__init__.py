@@ -13,6 +13,7 @@ from pencilpit.api.routes import (
     players,
     playing,
     standings,
+    tournaments,
     turns,
     watching,
 )
@@ -28,6 +29,7 @@ OPERATIONS: list[Operation] = [
     *entries.operations,
     *organising.operations,
     *standings.operations,
+    *tournaments.operations,
     *export.operations,
     *duels.operations,
     *health.operations,

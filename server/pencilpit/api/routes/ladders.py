@@ -224,6 +224,8 @@ async def show_ladder(call: Call, ladder: model.Ladder, progress: model.Progress
     held = model.is_held(ladder, progress)
     if held and not progress.closed:
         waiting_for = await call.game.timetable.held_for(ladder)
+    elif ladder.tournament:
+        waiting_for = await call.game.tournaments.waiting_for(ladder, progress)
     else:
         waiting_for = await call.game.activity.waiting_for(ladder, progress)
     return Ladder(

@@ -52,8 +52,12 @@ def print_standings(
             tell(f"By {measure} alone, {first} and {second} cannot be told apart yet.", "dim")
     if any(_distinct(row) < _MOSTLY_REPEATS * row.matches for row in playing):
         tell("Some bots played few distinct games. If they never vary, use --openings.", "yellow")
+    print_withdrawals(labels, withdrawn)
+
+
+def print_withdrawals(labels: Mapping[str, str], withdrawn: Mapping[str, str]) -> None:
     for player, reason in withdrawn.items():
-        tell(f"{names[player]} was withdrawn: {_in_one_line(reason)}", "red")
+        tell(f"{plain(labels.get(player, player))} was withdrawn: {_in_one_line(reason)}", "red")
 
 
 def standing_in_words(row: Standing, is_solo: bool) -> str:

@@ -26,7 +26,8 @@ from pencilpit.cli.playing.lineup import labels, line_up
 from pencilpit.cli.playing.local_report import LocalReport
 from pencilpit.cli.playing.local_terms import count_lanes, find_layout, find_plugin, make_ladder
 from pencilpit.cli.playing.options import Terms
-from pencilpit.cli.playing.outcome import ContestOutcome
+from pencilpit.cli.playing.outcome import ContestOutcome, round_progress
+from pencilpit.cli.playing.saved_tournament import SavedTournament
 from pencilpit.cli.playing.saving import make_folder
 from pencilpit.cli.playing.seat_plan import plan_seats
 from pencilpit.ladder.model import DuelTerms, Entry
@@ -37,7 +38,7 @@ from pencilpit.local.referee import LocalReferee, batch_size, fixtures_ahead
 from pencilpit.match.guard import rule_time_limit
 from pencilpit_client.errors import BotError, PencilpitError
 from pencilpit_client.local_worker import wait_for_a_core
-from pencilpit_client.shapes import Duel, Standing
+from pencilpit_client.shapes import Duel, Round, Standing, Table
 from pencilpit_client.source import Source
 
 T = TypeVar("T")
@@ -49,7 +50,7 @@ _OBJECTS_TO_COLLECT = 20_000
 _HOW_TO_RESUME = "This run is added to them; to take theirs up instead, give --resume."
 
 
-def arena(bots: Sequence[str], matches: int, terms: Terms) -> ContestOutcome:
+def arena(bots: Sequence[str], matches: int | None, terms: Terms) -> ContestOutcome:
     return _LocalContest(bots, matches, None, terms).play()
 
 
@@ -63,7 +64,9 @@ def duel(
 class _LocalContest:
     """Making one finds whatever is wrong that shows without running a bot."""
 
-    def __init__(self, bots: Sequence[str], matches: int, margin: int | None, terms: Terms) -> None:
+    def __init__(
+        self, bots: Sequence[str], matches: int | None, margin: int | None, terms: Terms
+    ) -> None:
         if sys.platform == "win32":
             raise PencilpitError("On Windows, play in WSL, or on a server with --url")
         self._terms = terms
@@ -79,13 +82,14 @@ class _LocalContest:
         self._ahead = fixtures_ahead(self._batch)
         duel = DuelTerms(margin, terms.concurrency or self._ahead, terms.seed) if margin else None
         self._ladder, self._book = make_ladder(plugin, options, plan, matches, duel, terms)
-        self._saved = None
+        self._saved = self._events = None
         if terms.save is not None:
             make_folder(terms.save)
+            self._events = events = SavedTournament(terms.save, self._ladder)
             if terms.resume:
                 from pencilpit.cli.playing.saved_run import SavedRun
 
-                self._saved = SavedRun(terms.save, plugin, self._ladder, plan)
+                self._saved = SavedRun(terms.save, plugin, self._ladder, plan, events)
                 self._ladder = replace(self._ladder, name=self._saved.name or self._ladder.name)
             elif any(terms.save.glob("*.json")):
                 note(f"{terms.save} holds records already. {_HOW_TO_RESUME}", "yellow")
@@ -158,13 +162,17 @@ class _LocalContest:
         for number, each in enumerate(self._lineup):
             player = each.name
             version = versions.get(player) or (saved.saved_version(player) if saved else "")
-            entries.append(
-                Entry(
-                    player, version, number, now, concurrency, None, player in versions, each.roles
-                )
-            )
+            entry = Entry(player, version, number, now, concurrency, roles=each.roles)
+            entries.append(replace(entry, entered=player in versions, fielded=player in versions))
         local = LocalLadder(
-            self._plugin, self._ladder, entries, self._book, terms.seed, terms.same_deals
+            self._plugin,
+            self._ladder,
+            entries,
+            self._book,
+            terms.seed,
+            terms.same_deals,
+            history=saved.history if saved else None,
+            keep=self._events.add if self._events else None,
         )
         if saved is not None:
             saved.check_versions(versions)
@@ -187,6 +195,10 @@ class _LocalContest:
                 show_at, ended = monotonic() + _REFRESH_SECONDS, local.progress.ended
                 if (duel := self._duel(local)) is not None:
                     progress.show(*duel_progress(duel))
+                elif self._ladder.tournament:
+                    report = local.tournament()
+                    rounds = report.format.rounds(report.history)
+                    progress.show(round_progress(report.round, rounds, ended), report.share_played)
                 else:
                     progress.show(f"{ended:,} of {cap:,} matches", ended / cap)
 
@@ -201,7 +213,9 @@ class _LocalContest:
         rows = [row for row in local.standings().rows if row.entry.version]
         shown = [show_standing(row, ()) for row in rows]
         self._report.finish(standings := _as_a_client_reads(shown, list[Standing]))
-        return ContestOutcome(
+        if self._events and self._events.failure:
+            note(f"This run cannot be resumed, as saving it failed: {self._events.failure}", "red")
+        outcome = ContestOutcome(
             self._players,
             standings,
             local.progress.ended,
@@ -213,7 +227,16 @@ class _LocalContest:
             withdrawn=self._report.reasons,
             interrupted=interrupted,
             seats=self._ladder.seats,
+            sources={each.name: each.source.given for each in self._lineup if each.source},
         )
+        if self._ladder.tournament:
+            from pencilpit.api.shapes.table import show_round, show_table
+
+            report = local.tournament()
+            rounds = [show_round(report, n + 1) for n in range(len(report.history.rounds))]
+            outcome.table = _as_a_client_reads(show_table(report), Table)
+            outcome.rounds = _as_a_client_reads(rounds, list[Round])
+        return outcome
 
 
 @cache

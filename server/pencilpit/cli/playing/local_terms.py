@@ -1,6 +1,7 @@
 """From a command's flags to a ladder on this machine, checked as a server would check it."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -52,13 +53,13 @@ def make_ladder(
     plugin: Plugin,
     options: bytes,
     plan: SeatPlan,
-    matches: int,
+    matches: int | None,
     duel: DuelTerms | None,
     terms: Terms,
 ) -> tuple[Ladder, Book]:
     """A seeded run has a name that follows from its seed, since bots see it."""
     players = [each.name for each in (plan.lineup[:2] if duel else plan.lineup)]
-    seats, matches = plan.layout.seats, plan.in_whole_groups(matches)
+    seats, matches = plan.layout.seats, matches and plan.in_whole_groups(matches)
     with _as_errors():
         clock = parsing.read(Reader[LadderClock](LadderClock), terms.clock or {}, "$.clock").value()
         wanted = plugin.default_opening_moves if terms.openings is None else terms.openings
@@ -68,10 +69,12 @@ def make_ladder(
     name = (DUEL_PREFIX if duel else "arena-") + blake2b(mark, digest_size=6).hexdigest()
     now = datetime.now(UTC)
     ladder = Ladder(name, players[0], options, clock, now, tuple(players), matches, duel, openings)
-    return replace(ladder, seats=seats), book
+    return replace(ladder, seats=seats, tournament=terms.tournament), book
 
 
-def count_lanes(lineup: list[Contestant], game: str, matches: int, terms: Terms) -> tuple[int, int]:
+def count_lanes(
+    lineup: list[Contestant], game: str, matches: int | None, terms: Terms
+) -> tuple[int, int]:
     """How many lanes to start with, and how many spare ones. Raises for a wrong protocol.
 
     Without `--jobs` a bot is one process, since it may need a whole machine. But an engine holds
@@ -79,7 +82,7 @@ def count_lanes(lineup: list[Contestant], game: str, matches: int, terms: Terms)
     """
     sources = [each.source for each in lineup if each.source]
     protocols = [find_protocol(source.protocol, game) for source in sources]
-    most = min(matches, terms.concurrency or matches)
+    most = min(matches or sys.maxsize, terms.concurrency or sys.maxsize)
     if terms.chose_jobs or not sources or not all(source.command for source in sources):
         return min(terms.jobs, most), 0
     allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()

@@ -13,6 +13,14 @@ import msgspec
 from pencilpit.cli.output.terminal import reporting
 from pencilpit.cli.playing.books import OpeningBook, read_book
 from pencilpit.ladder.openings import LONGEST
+from pencilpit.ladder.tournament.terms import (
+    FORMATS,
+    MOST_GROUPS,
+    MOST_ROUNDS,
+    Format,
+    TournamentTerms,
+    tournament_terms,
+)
 
 game_option = click.option(
     "--game", "-g", required=True, metavar="GAME", help="A name from `pencilpit games`."
@@ -62,6 +70,13 @@ class Terms:
     seats: int | None = None
     roles: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Each a bot, or "" for all of the author's, with the roles that it plays."""
+    format: Format | None = None
+    rounds: int | None = None
+    groups: int | None = None
+
+    @property
+    def tournament(self) -> TournamentTerms | None:
+        return self.format and tournament_terms(self.format, self.rounds, self.groups)
 
     @property
     def clock(self) -> dict[str, int] | None:
@@ -124,6 +139,12 @@ roles_option = click.option(
 )
 
 
+def tournament_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_TOURNAMENT):
+        command = option(command)
+    return command
+
+
 def _value(text: str) -> Any:
     try:
         return msgspec.json.decode(text.lower() if text in ("True", "False") else text)
@@ -131,6 +152,25 @@ def _value(text: str) -> Any:
         return text
 
 
+_TOURNAMENT = (
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="Play a tournament, seeded in the order of the bots.",
+    ),
+    click.option(
+        "--rounds",
+        type=click.IntRange(1, MOST_ROUNDS),
+        metavar="N",
+        help="The rounds of a Swiss.  [default: as many as its bots need]",
+    ),
+    click.option(
+        "--groups",
+        type=click.IntRange(1, MOST_GROUPS),
+        metavar="N",
+        help="Play each of a tournament's pairings N times round the seats.  [default: 1]",
+    ),
+)
 _TERMS = (
     game_option,
     click.option(
@@ -188,6 +228,12 @@ _TERMS = (
 
 
 def _check(terms: Terms) -> None:
+    if terms.rounds and terms.format != "swiss":
+        raise click.UsageError("--rounds is for --format swiss; --groups lengthens any tournament")
+    if terms.groups and not terms.format:
+        raise click.UsageError("--groups is for a tournament; give --format, or use --matches")
+    if terms.roles and terms.format:
+        raise click.UsageError("In a tournament every bot plays every role; leave out --roles")
     if terms.same_deals and terms.url:
         raise click.UsageError(
             "--same-deals does not go with --url: a server publishes each ended match's seed, "

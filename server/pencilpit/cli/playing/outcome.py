@@ -1,12 +1,14 @@
 """What an arena or a duel came to, wherever it was played."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from pencilpit.cli.output.terminal import INTERRUPTED
-from pencilpit_client.shapes import Duel, Standing
+from pencilpit.cli.output.terminal import INTERRUPTED, counted
+from pencilpit_client.shapes import Duel, Round, Standing, Table
 
 _UNRATED = (1500.0, 500.0, 2500.0)
 """A rating and its interval, which scripts expect to be numbers."""
@@ -29,6 +31,10 @@ class ContestOutcome:
     """The players whose bots did not load or kept failing, each with the reason."""
     interrupted: bool = False
     seats: int = 2
+    sources: dict[str, str] = field(default_factory=dict)
+    """Each player's BOT argument, unless it is a house bot."""
+    table: Table | None = None
+    rounds: list[Round] = field(default_factory=list)
 
     @property
     def exit_status(self) -> int:
@@ -44,4 +50,21 @@ class ContestOutcome:
                 row = Standing(0, player, "", *_UNRATED, 0, 0, 0, 0, None, False, 0, 0, None, now)
                 rows.append(replace(row, distinct=0, rated=False))
         rows.sort(key=lambda row: (row.player in self.withdrawn, not row.version, not row.matches))
+        if self.table is not None:
+            places = {row.player: place for place, row in enumerate(self.table.rows)}
+            rows.sort(key=lambda row: places.get(row.player, len(places)))
         return [replace(row, rank=rank) for rank, row in enumerate(rows, 1)]
+
+    def rows(self, fields: Callable[[Struct], dict[str, object]]) -> list[dict[str, object]]:
+        """All that is known of each bot, in the order of `ranked`."""
+        placed = {row.player: fields(row) for row in self.table.rows} if self.table else {}
+        return [
+            placed.get(row.player, {})
+            | fields(row)
+            | {"withdrawn": self.withdrawn.get(row.player), "source": self.sources.get(row.player)}
+            for row in self.ranked
+        ]
+
+
+def round_progress(round: int, rounds: int, ended: int) -> str:
+    return f"Round {round} of {rounds}, {counted(ended, 'match', 'matches')}"

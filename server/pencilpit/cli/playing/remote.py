@@ -14,7 +14,7 @@ from pencilpit.cli.output.progress import ProgressLine
 from pencilpit.cli.output.terminal import counted, note
 from pencilpit.cli.playing.contest import Contest, open_contest
 from pencilpit.cli.playing.options import Terms
-from pencilpit.cli.playing.outcome import ContestOutcome
+from pencilpit.cli.playing.outcome import ContestOutcome, round_progress
 from pencilpit.cli.playing.saving import RecordSaver
 from pencilpit.cli.playing.tasks import alongside, on_interrupt
 from pencilpit_client import ApiError, PencilpitError
@@ -23,6 +23,8 @@ from pencilpit_client.shapes import Duel, Ladder
 
 _REFRESH_SECONDS = 0.25
 _TIDY_SECONDS = 10
+_GRACE_SECONDS = 5
+"""All of the bots are here, so one that is away for long has been withdrawn."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class _Handle:
     abort: Callable[[], Awaitable[object]]
 
 
-async def arena(bots: Sequence[str], matches: int, terms: Terms) -> ContestOutcome:
+async def arena(bots: Sequence[str], matches: int | None, terms: Terms) -> ContestOutcome:
     async with open_contest(bots, terms, is_duel=False) as contest:
         host, where = contest.host, (contest.game.name, f"arena-{secrets.token_hex(6)}")
         await host.create_ladder(
@@ -43,9 +45,14 @@ async def arena(bots: Sequence[str], matches: int, terms: Terms) -> ContestOutco
             options=terms.options,
             clock=terms.clock,
             players=contest.playing,
-            max_matches=contest.plan.in_whole_groups(matches),
+            max_matches=matches and contest.plan.in_whole_groups(matches),
             seats=_seats(contest),
             openings=_openings(contest),
+            format=terms.format,
+            rounds=terms.rounds,
+            groups=terms.groups,
+            grace_seconds=terms.format and _GRACE_SECONDS,
+            seed=terms.format and terms.seed,
         )
         calls = (host.ladder, host.close_ladder, host.abort_ladder)
         handle = _Handle(where[1], *(partial(call, *where) for call in calls))
@@ -148,14 +155,14 @@ class _Run:
         with ProgressLine() as progress:
             state = await self._handle.read()
             while state.running or state.status not in ("finished", "called_off"):
-                progress.show(*_progress(state))
+                progress.show(*await self._progress(state))
                 if self._saver:
                     await self._saver.catch_up(state.ended)
                 for entrant in contest.entrants:
                     if entrant.failure is not None and entrant not in told:
                         told.add(entrant)
                         note(f"{entrant.source.given} is withdrawn: {entrant.failure}", "red")
-                        if not contest.can_go_on:
+                        if not (contest.can_go_on or contest.terms.format):
                             await self._handle.close()
                 if state.status == "called_off":  # Its request would no longer wait.
                     await asyncio.sleep(_REFRESH_SECONDS)
@@ -179,7 +186,8 @@ class _Run:
         if self._saver:
             await self._saver.finish(state.ended, state.aborted)
         all_own = len(contest.entrants) + len(contest.unloaded) == len(contest.players)
-        return ContestOutcome(
+        seated = zip(contest.players, contest.plan.lineup, strict=True)
+        outcome = ContestOutcome(
             contest.players,
             standings,
             state.ended,
@@ -191,11 +199,17 @@ class _Run:
             withdrawn=withdrawn,
             interrupted=self._interrupts > 0,
             seats=contest.plan.layout.seats,
+            sources={player: each.source.given for player, each in seated if each.source},
         )
+        if contest.terms.format:
+            outcome.table = await contest.host.table(contest.game.name, self._handle.ladder)
+            outcome.rounds = await contest.host.rounds(contest.game.name, self._handle.ladder)
+        return outcome
 
-
-def _progress(state: Ladder | Duel) -> tuple[str, float]:
-    if isinstance(state, Ladder):
-        assert state.max_matches
-        return f"{state.ended:,} of {state.max_matches:,} matches", state.ended / state.max_matches
-    return duel_progress(state)
+    async def _progress(self, state: Ladder | Duel) -> tuple[str, float]:
+        if isinstance(state, Duel):
+            return duel_progress(state)
+        if cap := state.max_matches:
+            return f"{state.ended:,} of {cap:,} matches", state.ended / cap
+        table = await self._contest.host.table(state.game, state.name)
+        return round_progress(table.round, table.rounds, state.ended), table.progress

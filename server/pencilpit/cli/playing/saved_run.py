@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from pencilpit.api.shapes.restoring import restore
+from pencilpit.cli.playing.saved_tournament import SavedTournament
 from pencilpit.cli.playing.seat_plan import SeatPlan
 from pencilpit.cli.replaying.record_files import read_record
 from pencilpit.game.plugin import Plugin
@@ -24,7 +25,14 @@ _ID_PREFIX = 8
 class SavedRun:
     """Raises `PencilpitError` for a folder that holds anything but one run on these terms."""
 
-    def __init__(self, folder: Path, plugin: Plugin, ladder: Ladder, plan: SeatPlan) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        plugin: Plugin,
+        ladder: Ladder,
+        plan: SeatPlan,
+        tournament: SavedTournament,
+    ) -> None:
         self.name: str | None = None
         """Its ladder's. None if nothing is saved yet."""
         self._folder = folder
@@ -36,6 +44,13 @@ class SavedRun:
         self._seats = {each.name: plan.layout.seats_for(each.roles) for each in plan.lineup}
         """Those that each player may take."""
         self._versions: dict[str, set[str | None]] = {player: set() for player in self._seats}
+        try:
+            self.history = tournament.read()
+        except ValueError as error:
+            raise self._refusal(str(error)) from None
+        for entry in self.history.seeds if self.history else ():
+            player, _, version = entry.partition("|")
+            self._versions[player].add(version)
         for file in folder.glob("[!.]*.json"):
             self._admit(file, read_record(file, None))
 
@@ -114,6 +129,10 @@ class SavedRun:
                 role = self._plan.layout.roles[seat]
                 raise self._refusal(f"{player} played the {role} in it, which --roles leaves out")
             self._versions[player].add(version)
+        if ladder.tournament:
+            legs = self.history.legs[record.pair :] if self.history else []
+            if not legs or {*legs[0].pairing.entries} != {*_entries(record)}:
+                raise self._refusal(f"{file.name} is not from a {ladder.tournament.format}")
         self._files[record.pair].append(file)
 
     def _result(self, file: Path, record: Record) -> Result:

@@ -11,7 +11,9 @@ from pencilpit.cli.playing.lineup import Contestant
 from pencilpit.cli.playing.options import Terms
 from pencilpit.ladder.schedules.contender import Contender
 from pencilpit.ladder.schedules.seatings import Table, duel_lineup
+from pencilpit.ladder.tournament.terms import Format, check_shape
 from pencilpit.match.layout import SeatLayout
+from pencilpit.match.refusal import Refusal
 from pencilpit_client.errors import PencilpitError
 
 
@@ -21,11 +23,15 @@ class SeatPlan:
     lineup: list[Contestant]
     """The command's bots, and then any house bot that was added for the other seats."""
     is_duel: bool
+    format: Format | None = None
 
     def can_play_without(self, out: Collection[str]) -> bool:
         if self.is_duel:
             return not out
         left = [each for each in self.lineup if each.name not in out]
+        if self.format is not None:
+            has_challenger = self.format != "gauntlet" or self.lineup[0] in left
+            return has_challenger and len(left) >= self.layout.seats
         return len(left) >= min(self.layout.seats, 2) and _fills(self.layout, left)
 
     def in_whole_groups(self, matches: int) -> int:
@@ -47,6 +53,11 @@ def plan_seats(
     """Raises `PencilpitError` if the bots cannot play so."""
     if len(lineup) < min(layout.seats, 2):
         raise click.UsageError("An arena needs two bots or more; try adding house-random")
+    if terms.tournament is not None:
+        try:
+            check_shape(terms.tournament, layout.seats, len(lineup), None)
+        except Refusal as refusal:
+            raise PencilpitError(refusal.detail) from None
     lineup = _with_roles(lineup, layout, terms)
     if layout.seats > 2 if is_duel else not _fills(layout, lineup):
         if not house_bots:
@@ -55,7 +66,7 @@ def plan_seats(
         if (filler := Contestant(next(own, "house-random"))) not in lineup:
             lineup.append(filler)
         note(f"{filler.name} takes the other seats.", "dim")
-    return SeatPlan(layout, lineup, is_duel)
+    return SeatPlan(layout, lineup, is_duel, terms.format)
 
 
 def checked_seats(game: str, allowed: Sequence[int], asked: int | None) -> int:

@@ -10,4 +10,9 @@ from pencilpit.ladder.schedules.schedule import Schedule
 
 def schedule_for(maker: FixtureMaker, rng: Random) -> Schedule:
     """The schedule of the maker's ladder. `rng` chooses opponents."""
+    if maker.ladder.tournament:
+        from pencilpit.ladder.schedules.formats import format_of  # A plain arena starts sooner.
+        from pencilpit.ladder.schedules.tournament import TournamentSchedule
+
+        return TournamentSchedule(maker, format_of(maker.ladder, maker.layout))
     return DuelSchedule(maker) if maker.ladder.duel else LadderSchedule(maker, rng)

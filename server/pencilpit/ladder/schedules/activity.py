@@ -35,10 +35,10 @@ def active_entries(
             started=int(counts.started),
             roles=entry.roles,
         )
-        if not entry.entered:
+        if not entry.may_play:
             continue
         # A ladder with a cap has an end to reach, and a bot that never moves may lose it.
-        if state.strikes >= _STRIKES and ladder.max_matches is None:
+        if state.strikes >= _STRIKES and ladder.max_matches is None and not ladder.tournament:
             contender.concurrency = min(contender.concurrency, _ON_PROBATION)
             if now < state.struck + rest_ms:
                 resting = True

@@ -49,7 +49,11 @@ class LadderSchedule:
 
 def awaited_players(ladder: Ladder, state: LadderState, active: Iterable[Contender]) -> list[str]:
     """Named players with a number of matches start together."""
-    if not (ladder.players and ladder.max_matches) or state.progress.started:
+    if (
+        not (ladder.players and ladder.max_matches)
+        or state.progress.started
+        or state.progress.begun
+    ):
         return []
     there = state.excused | {each.player for each in active}
     return [player for player in ladder.players if player not in there]

@@ -125,10 +125,11 @@ class Slots:
         self._plan.more |= self._budget <= 0
         return self._budget > 0
 
-    def book(self, lineup: Lineup) -> None:
+    def book(self, lineup: Lineup, number: int | None = None) -> None:
         """Open a group of entries that have room. What cannot start at once is owed."""
         increments = self._plan.increments
-        number = self._state.progress.groups + increments.new_groups
+        if number is None:
+            number = self._state.progress.groups + increments.new_groups
         entries, seatings, rivals = lineup
         slots = (None,) * len(seatings or entries)
         seed = self._maker.group_seed(number)

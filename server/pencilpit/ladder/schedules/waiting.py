@@ -11,6 +11,8 @@ from pencilpit.ladder.schedules.schedule import LadderState
 from pencilpit.ladder.schedules.seatings import Table
 from pencilpit.match.layout import SeatLayout
 
+_MOST_NAMED = 5
+
 
 def waiting_for(
     ladder: Ladder,
@@ -29,6 +31,14 @@ def waiting_for(
         for why, count in Counter(idle.values()).items()
     ]
     return f"{wanted} ({'; '.join(reasons)})" if reasons else wanted
+
+
+def absent_from_tournament(entries: Sequence[str], grace_seconds: int) -> str | None:
+    names = [entry.partition("|")[0] for entry in entries]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
+    limit = f"walkovers follow after {grace_seconds} s"
+    return f"{_listed(names, 'and')} to ask for turns ({limit})" if names else None
 
 
 def _wanted(
@@ -57,6 +67,8 @@ def _wanted(
 
 def _why_idle(found: EntryState, state: LadderState, active: Mapping[str, Contender]) -> str | None:
     entry = found.entry
+    if entry.disqualified:
+        return "disqualified"
     if not entry.entered:
         return "withdrawn"
     if allowance(entry.max_matches, found.counts.started) <= 0:

@@ -82,8 +82,9 @@ def most_entries(terms: TournamentTerms, seats: int) -> int:
 
 
 def swiss_rounds(terms: TournamentTerms, seats: int, entries: int) -> int:
-    """By default, two more than it takes to leave one entry unbeaten."""
-    wanted = terms.rounds or (entries - 1).bit_length() + 2
+    """By default enough to leave one unbeaten, and two more if none then meets half the field."""
+    least = (entries - 1).bit_length()
+    wanted = terms.rounds or max(least, min(least + 2, (entries + 1) // 2))
     if seats > 2:
         return wanted
     return min(wanted, entries - 1 + entries % 2)  # Any more would have to repeat a pairing.

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pencilpit.ladder.groups import Group
-from pencilpit.ladder.model import Ladder, Progress
+from pencilpit.ladder.model import Entry, Ladder, Progress
 from pencilpit.ladder.schedules.contender import Contender
 from pencilpit.ladder.schedules.schedule import Changes, LadderState
+from pencilpit.ladder.tournament.history import History
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.store.game import GameStore
-from pencilpit.store.ladders import reading
+from pencilpit.store.ladders import history, reading
 from pencilpit.store.ladders.reading import Attendee
 
 if TYPE_CHECKING:
@@ -43,6 +44,9 @@ class LadderMirror:
         self._stalled: set[str] = set()
         """Resting, or at their player's limit. Nothing on this ladder need change to end that."""
         self._standings: Standings | None = None
+        self._history = History() if ladder.tournament else None
+        self._entries: list[Entry] = []
+        self._history_epoch = self._entries_roster = -1
         self._cursor: int | None = None
         self._since = self._look_again_at = 0
         self._unread_entries: set[str] = set()
@@ -65,7 +69,7 @@ class LadderMirror:
             self._unread_entries |= self._stalled
         # The scheduler rations house bots afresh for each plan.
         self._unread_entries.update(self.house)
-        while not await self._read_some():
+        while not (await self._read_some() and await self._read_tournament()):
             pass
 
     def doubt(self, entries: Iterable[str]) -> None:
@@ -86,6 +90,8 @@ class LadderMirror:
             self._state,
             groups=self._groups,
             room=self._room,
+            history=self._history,
+            entries=self._entries,
             changes=changes,
             budget=_FIXTURES_A_PLAN if len(self.active) > 2 else _FIXTURES_FOR_TWO,
         )
@@ -118,6 +124,20 @@ class LadderMirror:
             present = await reading.present(store, name, since)
             self._unread_entries |= self._present.symmetric_difference(present)
         return not self._unread_entries
+
+    async def _read_tournament(self) -> bool:
+        """False if a plan has been carried out since the rest was read."""
+        progress, name = self.progress, self._ladder.name
+        if self._history is None or not progress.begun:
+            return True
+        if self._entries_roster != progress.roster:
+            self._entries, _ = await reading.roster(self._store, name)
+            self._entries_roster = progress.roster
+        elif self._history_epoch == progress.epoch:
+            return True
+        added, self._history_epoch = await history.events(self._store, name, self._history.length)
+        self._history.extend(added)
+        return self._history_epoch == progress.epoch
 
     def _take_groups(self, groups: dict[int, Group | None]) -> None:
         self._unread_groups.difference_update(groups)

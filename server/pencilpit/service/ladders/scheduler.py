@@ -7,7 +7,7 @@ from random import Random, uniform
 from time import monotonic
 
 from pencilpit.ladder.fixture import Fixture, FixtureMaker, seat_players, start_match
-from pencilpit.ladder.model import MAIN, Ladder, Progress
+from pencilpit.ladder.model import MAIN, Ladder, Progress, is_held
 from pencilpit.ladder.schedules import activity as policy
 from pencilpit.ladder.schedules import schedule_for
 from pencilpit.ladder.schedules.schedule import Plan
@@ -78,7 +78,11 @@ class Scheduler:
         ladder, store, mirror = self._ladder, self._store, self._mirror
         await mirror.refresh()
         progress = mirror.progress
-        if progress.closed or mirror.rules_version > store.plugin.version:
+        if (
+            progress.closed
+            or is_held(ladder, progress)
+            or mirror.rules_version > store.plugin.version
+        ):
             return None
         house_waits = ladder.name == MAIN and await self._ration_house(progress)
         self._rate(progress)
@@ -107,7 +111,9 @@ class Scheduler:
             return 0
         if plan.held:
             return _HELD_SECONDS
-        return _STALLED_SECONDS if mirror.has_stalled_entries or house_waits else None
+        if mirror.has_stalled_entries or house_waits:
+            return _STALLED_SECONDS
+        return plan.wait_ms and plan.wait_ms / 1000
 
     async def _carry_out(self, plan: Plan, commit: Commit, moment: Moment) -> bool:
         (conflict,) = await self._store.commit([commit], moment)
@@ -119,13 +125,13 @@ class Scheduler:
         return conflict is None
 
     def _rate(self, progress: Progress) -> None:
-        active = self._mirror.active
-        if self._ladder.duel or not policy.has_choice_of_opponents(active.values()):
+        active, ladder = self._mirror.active, self._ladder
+        if ladder.duel or ladder.tournament or not policy.has_choice_of_opponents(active.values()):
             return
         if monotonic() >= self._refit_at:
             self._rated_as_of = progress
             self._refit_at = monotonic() + len(active) * _REFIT_SECONDS_AN_ENTRY
-        self._mirror.rate(self._standings.recent(self._ladder, self._rated_as_of))
+        self._mirror.rate(self._standings.recent(ladder, self._rated_as_of))
 
     async def _ration_house(self, progress: Progress) -> bool:
         """House bots rate each other only in a game that someone has entered, and only while no

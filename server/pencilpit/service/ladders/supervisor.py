@@ -48,7 +48,7 @@ class Supervisor:
         self._house_lease = house_lease
         self._new_scheduler = new_scheduler
         self._hosted: set[str] | None = None
-        """The open ladders with house bots on them, or None if that must be read again."""
+        """The ladders with house bots and the tournaments, or None if they must be read again."""
         self._visited: set[str] = set()
         self._report_at = 0.0
         self._wanted: set[str] = set()
@@ -93,10 +93,10 @@ class Supervisor:
         await asyncio.sleep(_GATHER_SECONDS)
 
     async def _read_hosted(self) -> set[str]:
-        if not (await self._upgrade.run() and self._activity.house_bots):
+        if not await self._upgrade.run():
             return set()
         hosted = set(await reading.hosted(self._store))
-        if self._ladders.main:
+        if self._ladders.main and self._activity.house_bots:
             await self._entries.enter_house(self._ladders.main)
             hosted.add(MAIN)
         return hosted

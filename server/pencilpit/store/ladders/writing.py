@@ -15,6 +15,7 @@ from pencilpit.store.game import GameStore
 from pencilpit.store.keys import GameKeys, LadderKeys
 from pencilpit.store.ladders import hosted_entries, members, timetable
 from pencilpit.store.ladders.change_log import noting
+from pencilpit.store.ladders.history import appending
 from pencilpit.store.ladders.increments import adding
 from pencilpit.store.ladders.topics import LADDERS, entries_topic, pairing_topic, progress_topic
 
@@ -154,6 +155,7 @@ def planned(store: GameStore, ladder: str, progress: Progress, plan: Plan) -> Co
         commit.writes.append(("HSET", keys.progress, "sprt", blob(msgpack.encode(plan.sprt))))
         if plan.sprt.verdict is not None:
             commit.wakes.append(progress_topic(ladder))
+    commit.writes += appending(keys, plan.events)
     if commit.writes:
         commit.checks.append(_still(keys, "epoch", progress.epoch))
         commit.writes.append(("HINCRBY", keys.progress, "epoch", "1"))
