@@ -41,7 +41,9 @@ def everything_seen(viewer, game, url, names):
     """The text of each reply about a match, less what differs between any two matches."""
     replies = [
         viewer.get(url, params={"board": True}),
-        viewer.get(f"{url}/moves"),
+        viewer.get(url, params={"board": True, "picks": "a1"}),
+        viewer.get(f"{url}/moves", params={"names": True}),
+        viewer.get(f"{url}/moves", params={"seat": 0}),
         viewer.get(f"{url}/legal-moves", params={"limit": 10_000}),
         viewer.get(f"{url}/record"),
         viewer.get(url, params={"at": 1, "seat": 0}),

@@ -57,7 +57,7 @@ def test_a_seat_is_shown_only_what_it_saw(replay, codes):
     drawn = replay(codes, "--seat", "0")
     assert "1234" in drawn
     assert "8045" not in drawn
-    assert 'played {"type":"guess","code":"0865"}' in replay(codes, "--seat", "1")
+    assert "played guess 0865" in replay(codes, "--seat", "1")
 
 
 def test_a_match_may_be_given_by_its_url_or_a_file_from_windows(server, replay, codes, tmp_path):

@@ -63,7 +63,8 @@ def test_hexagons_lie_on_their_lattice_beside_their_coordinates():
 
 
 def test_a_curve_passes_through_its_points_and_a_long_line_tells_its_seat():
-    assert drawn(Drawing(4, 1, [Line(0, 0, 2, 0, seat=1, through=[(0, 1), (2, 1)])])) == cleandoc("""
+    curve = Line(0, 0, 2, 0, seat=1, through=[(0, 1), (2, 1)])
+    assert drawn(Drawing(4, 1, [curve])) == cleandoc("""
         |       |
         |       |
         ----o---|

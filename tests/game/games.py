@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from pencilpit import Button, Buttons, Game, OpenGame, Over, Turn
+from pencilpit import Button, Buttons, Cell, Game, Grid, OpenGame, Over, Text, Turn, hookimpl
 
 
 def higher_wins(first, second):
@@ -194,3 +194,93 @@ class Roshambo(Game[Throws, Sign, Throws], frozen=True):
 
     def imagine(self, view, seat, rng):
         return view
+
+
+class Sale(Struct, frozen=True):
+    bids: tuple[int | None, int | None]
+    past: tuple[tuple[int, int], ...]
+    lots: tuple[int, int]
+
+
+class SealedBids(Game[Sale, int, Sale], frozen=True):
+    """Secrets that the rules reveal. Both bid for each of three lots, and then see the bids."""
+
+    name: ClassVar[str] = "sealed-bids"
+
+    def start(self, seats, rng):
+        return Sale((None, None), (), (0, 0))
+
+    def status(self, state):
+        if len(state.past) < 3:
+            return Turn(*(seat for seat in (0, 1) if state.bids[seat] is None))
+        return higher_wins(*state.lots)
+
+    def legal(self, state, seat):
+        return [1, 2, 3]
+
+    def play(self, state, seat, move, rng):
+        bids, lots = put(state.bids, seat, move), state.lots
+        if None in bids:
+            return replace(state, bids=bids)
+        if (buyer := self.buyer(bids, seat, rng)) is not None:
+            lots = put(lots, buyer, lots[buyer] + 1)
+        return Sale((None, None), (*state.past, bids), lots)
+
+    def buyer(self, bids, last, rng):
+        return None if bids[0] == bids[1] else bids.index(max(bids))
+
+    def view(self, state, seat):
+        return replace(state, bids=tuple(state.bids[s] if s == seat else None for s in (0, 1)))
+
+    def imagine(self, view, seat, rng):
+        return view
+
+    def is_revealed(self, state, seat, move, viewer):
+        return state.bids[seat] is None
+
+    def name_move(self, view, seat, move):
+        return f"{move} for lot {len(view.past) + 1}"
+
+    def board(self, view, seat):
+        return [Buttons([Button(f"Bid {coins}", coins) for coins in (1, 2, 3)])]
+
+
+class Word(OpenGame[str, str], frozen=True):
+    """A move that is built by clicks. One player spells a word of three letters from A to F."""
+
+    name: ClassVar[str] = "word"
+    seats: ClassVar[tuple[int, ...]] = (1,)
+
+    def start(self, seats, rng):
+        return ""
+
+    def status(self, state):
+        return Over(1) if state else Turn(0)
+
+    def legal(self, state, seat):
+        return None
+
+    def why_not(self, state, seat, move):
+        return None if len(move) == 3 and set(move) <= set("ABCDEF") else "not such a word"
+
+    def sample(self, state, seat, rng):
+        return "".join(rng.choices("ABCDEF", k=3))
+
+    def play(self, state, seat, move, rng):
+        return move
+
+    def board(self, view, seat, names, picks):
+        word, is_whole = view or "".join(picks), len(picks) == 3
+        letters = [
+            Cell(letter, name=letter, pick="" if is_whole else letter) for letter in "ABCDEF"
+        ]
+        return [
+            Text(f"{names[0]} spells {word}…"),
+            Grid([letters]),
+            Buttons([Button("Send", word)] if is_whole else []),
+        ]
+
+
+@hookimpl
+def register_games():
+    return [SealedBids, Word]

@@ -12,8 +12,9 @@ import pencilpit_games
 from pencilpit import Game
 from pencilpit.game.chance import Chance
 
+UNNAMED = ("self", "args", "kwargs")
 METHODS = {
-    f"{name}({', '.join(p for p in inspect.signature(method).parameters if p != 'self')})"
+    f"{name}({', '.join(p for p in inspect.signature(method).parameters if p not in UNNAMED)})"
     for name, method in inspect.getmembers(Game, callable)
     if not name.startswith("_")
 }
@@ -42,10 +43,14 @@ def test_the_methods_of_a_game_are_these():
         "seat_roles(seats)",
         "payoff_range(seats)",
         "draw_opening_move(state, seat, rng)",
+        "actions(seats)",
+        "observation(view, seat)",
         "imagine(view, seat, rng)",
         "disguise(state, seat, rng)",
         "reveal(state)",
         "is_secret(move)",
+        "is_revealed(state, seat, move, viewer)",
+        "name_move(view, seat, move)",
         "board(view, seat)",
         "bots()",
         "rules()",

@@ -125,10 +125,11 @@ class AsyncClient:
         reveal: bool | None = None,
         board: bool | None = None,
         before_forfeit: bool | None = None,
+        picks: str | None = None,
     ) -> Match:
         """The match now or, once it is over, as `seat` saw it `at` a step."""
         query = _given(wait=wait, after=after, at=at, seat=seat, reveal=reveal, board=board)
-        query |= _given(before_forfeit=before_forfeit)
+        query |= _given(before_forfeit=before_forfeit, picks=picks)
         return self._live(await self._call("GET", game_path(game, "matches", match), Match, query))
 
     async def move(
@@ -161,9 +162,12 @@ class AsyncClient:
         path = game_path(game, "matches", match, "legal-moves")
         return (await self._call("GET", path, shapes.Page[Any], {"sample": count})).items
 
-    async def moves(self, game: str, match: str) -> list[shapes.PlayedMove]:
+    async def moves(
+        self, game: str, match: str, *, names: bool | None = None, seat: int | None = None
+    ) -> list[shapes.PlayedMove]:
         """The moves so far. One that is still secret is None."""
-        return await self._list(game_path(game, "matches", match, "moves"), shapes.PlayedMove)
+        path = game_path(game, "matches", match, "moves")
+        return await self._list(path, shapes.PlayedMove, _given(names=names, seat=seat))
 
     async def record(self, game: str, match: str) -> shapes.Record:
         return await self._call("GET", game_path(game, "matches", match, "record"), shapes.Record)

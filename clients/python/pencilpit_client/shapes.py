@@ -85,6 +85,8 @@ class PlayedMove(Struct, omit_defaults=True):
     ms: int
     opening: bool = False
     note: str | None = None
+    name: str | None = None
+    hidden_until: int | None = None
 
 
 class Record(Struct):

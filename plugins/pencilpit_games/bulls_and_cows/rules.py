@@ -1,5 +1,6 @@
 """Bulls & Cows: code-breaking with digits that all differ."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 from string import digits as all_digits
 from typing import Annotated, ClassVar, TypeAlias
@@ -11,7 +12,7 @@ from pencilpit_games.code_breaking.book import Book
 from pencilpit_games.code_breaking.bots import house_bots
 from pencilpit_games.code_breaking.codes import Codes
 from pencilpit_games.code_breaking.rules import CodeBreaking, Guesses, Phase, Secrets
-from pencilpit_games.code_breaking.sheet import code_field, sheets
+from pencilpit_games.code_breaking.sheet import SEATS, code_field, sheets
 
 _IN_WORDS = {3: "three", 4: "four", 5: "five", 6: "six"}
 _CODES = {length: Codes(all_digits, length, repeats=False) for length in _IN_WORDS}
@@ -81,10 +82,13 @@ class BullsAndCows(CodeBreaking[Secret | Guess, View], frozen=True):
             return f"{code} repeats the digit {repeated}; all {_IN_WORDS[self.digits]} must differ"
         return None
 
-    def board(self, view: View, seat: int | None) -> Board:
+    def name_move(self, view: View, seat: int, move: Secret | Guess) -> str:
+        return f"{'hide' if isinstance(move, Secret) else 'guess'} {move.code}"
+
+    def board(self, view: View, seat: int | None, names: Sequence[str] = SEATS) -> Board:
         hint = f"{_IN_WORDS[self.digits]} different digits"
         return [
-            *sheets(view, seat, ("Bulls", "Cows"), draw=str),
+            *sheets(view, seat, names, ("Bulls", "Cows"), draw=str),
             code_field(view, example=all_digits[1 : self.digits + 1], hint=hint),
         ]
 

@@ -8,13 +8,17 @@ from pencilpit_games.code_breaking.rules import clues_of
 
 _Draw: TypeAlias = Callable[[str], str | Sequence[Cell]]
 
+SEATS = ("Seat 0", "Seat 1")
 
-def sheets(view: Any, seat: int | None, header: Sequence[str], draw: _Draw) -> list[Table | Text]:
+
+def sheets(
+    view: Any, seat: int | None, names: Sequence[str], header: Sequence[str], draw: _Draw
+) -> list[Table | Text]:
     """The secrets, and each seat's guesses, the viewer's first. `header` names the two counts."""
 
     def whose(owner: int) -> str:
         if seat is None:
-            return f"Seat {owner}'s"
+            return f"{names[owner]}'s"
         return "Your" if owner == seat else "Their"
 
     if seat is not None and not view.secrets[seat]:

@@ -13,32 +13,30 @@ _ENDINGS = {
 }
 
 
-def draw(view: Position, viewer: int | None, moves: Sequence[Move], lives: int) -> Board:
+def draw(
+    view: Position, viewer: int | None, names: Sequence[str], moves: Sequence[Move], lives: int
+) -> Board:
+    who = ["You" if seat == viewer else name for seat, name in enumerate(names)]
     letters = [Button(move.letter.upper(), move) for move in moves if isinstance(move, Add)]
     others = [Button("Challenge", move) for move in moves if not isinstance(move, Add)]
-    scores = [_score(view, seat, viewer, lives) for seat in range(len(view.losses))]
+    scores = [[who[seat], *_score(view, seat, lives)] for seat in range(len(view.losses))]
     return [
         Table(["Player", "Rounds lost", "Lives left"], scores),
-        *_last_round(view, viewer),
+        *_last_round(view, who),
         Text(f"{view.fragment.upper()}…", "large"),
         Buttons(letters + others),
     ]
 
 
-def _who(seat: int, viewer: int | None) -> str:
-    return "You" if seat == viewer else f"Seat {seat}"
-
-
-def _score(view: Position, seat: int, viewer: int | None, lives: int) -> list[str | Sequence[Cell]]:
+def _score(view: Position, seat: int, lives: int) -> list[str | Sequence[Cell]]:
     lost = view.losses[seat]
     letters = [Cell(letter, seat=seat) for letter in "GHOST"[:lost]]
     letters += [Cell("_", label="blank", marks=["faded"])] * (lives - lost)
-    return [_who(seat, viewer), letters, "out" if seat in view.out else str(lives - lost)]
+    return [letters, "out" if seat in view.out else str(lives - lost)]
 
 
-def _last_round(view: Position, viewer: int | None) -> list[Text]:
+def _last_round(view: Position, who: Sequence[str]) -> list[Text]:
     if (last := view.last_round) is None:
         return []
     fragment, word = last.fragment.upper(), (last.word or "").upper()
-    loser = _who(last.loser, viewer)
-    return [Text(_ENDINGS[last.reason].format(loser=loser, fragment=fragment, word=word))]
+    return [Text(_ENDINGS[last.reason].format(loser=who[last.loser], fragment=fragment, word=word))]

@@ -18,6 +18,7 @@ from pencilpit_games.ghost.words import Downloads, starting_with
 TOO_LONG = 30
 """Longer than any word. Without a limit, players who never challenge would never finish."""
 
+_SEATS = tuple(f"Seat {seat}" for seat in range(6))
 _LETTERS = tuple(map(Add, ascii_lowercase))
 _EVERY_MOVE: tuple[Move, ...] = (*_LETTERS, Challenge())
 
@@ -85,8 +86,13 @@ class Ghost(OpenGame[Position, Move], frozen=True):
             numbers += lost, each in view.out, each == view.seat, each == view.opener
         return numbers
 
-    def board(self, view: Position, seat: int | None) -> Board:
-        return draw(view, seat, self.legal(view, view.seat), self.lives)
+    def name_move(self, view: Position, seat: int, move: Move) -> str:
+        if isinstance(move, Challenge):
+            return f"challenge {view.fragment.upper()}"
+        return f"{view.fragment.upper()}+{move.letter.upper()}".removeprefix("+")
+
+    def board(self, view: Position, seat: int | None, names: Sequence[str] = _SEATS) -> Board:
+        return draw(view, seat, names, self.legal(view, view.seat), self.lives)
 
     def bots(self) -> Mapping[str, Strategy[Position, Move]]:
         return {"speller": speller, "solver": solver}

@@ -87,6 +87,9 @@ class Gomoku(OpenGame[Position, Place], frozen=True):
         stones = STONES[seat], STONES[1 - seat]
         return [[[square == stone for square in row] for row in view.rows] for stone in stones]
 
+    def name_move(self, view: Position, seat: int, move: Place) -> str:
+        return _words(move)
+
     def board(self, view: Position, seat: int | None) -> Board:
         cells = [self._cell(view, place) for place in places(self.size)]
         rows = [cells[start : start + self.size] for start in range(0, len(cells), self.size)]

@@ -1,5 +1,6 @@
 """Mastermind: code-breaking with four pegs of six colours, which may repeat."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Annotated, ClassVar
 
@@ -11,7 +12,7 @@ from pencilpit_games.code_breaking.book import Book
 from pencilpit_games.code_breaking.bots import house_bots
 from pencilpit_games.code_breaking.codes import Codes
 from pencilpit_games.code_breaking.rules import CodeBreaking, Guesses, Phase, Secrets
-from pencilpit_games.code_breaking.sheet import code_field, sheets
+from pencilpit_games.code_breaking.sheet import SEATS, code_field, sheets
 
 _COLOURS: dict[str, Colour] = {
     "R": "red",
@@ -76,10 +77,13 @@ class Mastermind(CodeBreaking[Secret | Guess, View], frozen=True):
     def codes(self) -> Codes:
         return _CODES
 
-    def board(self, view: View, seat: int | None) -> Board:
+    def name_move(self, view: View, seat: int, move: Secret | Guess) -> str:
+        return f"{'hide' if isinstance(move, Secret) else 'guess'} {move.code}"
+
+    def board(self, view: View, seat: int | None, names: Sequence[str] = SEATS) -> Board:
         keys = [Button(letter, types=letter, colour=colour) for letter, colour in _COLOURS.items()]
         return [
-            *sheets(view, seat, ("Black", "White"), draw=_pegs),
+            *sheets(view, seat, names, ("Black", "White"), draw=_pegs),
             Buttons(keys),
             code_field(view, example="RGGB", hint="four of R, O, Y, G, B and P"),
         ]

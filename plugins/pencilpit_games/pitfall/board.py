@@ -1,15 +1,19 @@
 """The picture of a view."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import takewhile
 from typing import Literal
 
 from msgspec.structs import replace
 
 from pencilpit import Board, Button, Buttons, Cell, Field, Grid, Over, Table, Text, Turn
-from pencilpit_games.pitfall.moves import ACCEPT, CALL_GAME, CHALLENGE, PASS, Move, Step
-from pencilpit_games.pitfall.squares import FILES, SIZE
-from pencilpit_games.pitfall.view import Piece, View
+from pencilpit_games.pitfall.moves import ACCEPT, CALL_GAME, CHALLENGE, PASS, Hide, Move, Step
+from pencilpit_games.pitfall.squares import FILES, HOME, SIZE, SQUARES, letter_of, piece_of
+from pencilpit_games.pitfall.view import Piece, View, known_state
 
+SEATS = ("Seat 0", "Seat 1")
+
+_NAMES = {PASS: "pass", CALL_GAME: 'call "Game"', ACCEPT: "accept", CHALLENGE: "challenge"}
 _BUTTONS = (
     Button("Pass", PASS),
     Button("Game", CALL_GAME),
@@ -35,50 +39,70 @@ _GAMES = {1: "a single", 2: "a double", 3: "a triple"}
 
 
 def draw(
-    view: View, seat: int | None, holes: Collection[str], status: Turn | Over, moves: Sequence[Move]
+    view: View,
+    seat: int | None,
+    names: Sequence[str],
+    holes: Collection[str],
+    status: Turn | Over,
+    moves: Sequence[Move],
 ) -> Board:
     """`moves` are the viewer's legal moves: none for a spectator, or off turn."""
+    who = ["You" if each == seat else name for each, name in enumerate(names)]
     choosing = view.phase == "hiding" and bool(moves)
     buttons = [button for button in _BUTTONS if button.move in moves]
     return [
-        Text(_news(view, seat, status)),
-        _grid(view, seat, holes, moves, choosing=choosing),
+        Text(_news(view, seat, who, status)),
+        _grid(view, seat, names, holes, moves, choosing=choosing),
         *([_WORD] if choosing else []),
         *([Buttons(buttons)] if buttons else []),
         *([_STAKES] if CALL_GAME in moves else []),
-        _score_sheet(view, seat),
+        _score_sheet(view, seat, who),
         _KEY,
     ]
 
 
-def _who(seat: int, viewer: int | None) -> str:
-    if viewer is None:
-        return f"Seat {seat}"
-    return "You" if seat == viewer else "Your opponent"
+def name_of(view: View, seat: int, move: Move) -> str:
+    if isinstance(move, Hide):
+        return f"red under {move.red}, green under {', '.join(move.green)}"
+    if not isinstance(move, Step):
+        return _NAMES[move]
+    state, to = known_state(view), SQUARES[move.to]
+    way = to - state.squares[piece_of(seat, move.piece)]
+    line = takewhile(state.squares.__contains__, (to, to + way))
+    pushed = [letter_of(state.squares.index(square)) for square in line]
+    if pushed:
+        return f"{move.piece} to {move.to}, pushing {' and '.join(pushed)}"
+    return f"{move.piece} {'across at' if to in HOME[1 - seat] else 'to'} {move.to}"
 
 
-def _news(view: View, viewer: int | None, status: Turn | Over) -> str:
+def _news(view: View, viewer: int | None, who: Sequence[str], status: Turn | Over) -> str:
     if isinstance(status, Over):
         if not (stake := int(max(status.payoffs))):
             return "A draw."
-        return f"{_who(status.payoffs.index(stake), viewer)} won {_GAMES[stake]} game."
+        return f"{who[status.payoffs.index(stake)]} won {_GAMES[stake]} game."
     if view.phase == "hiding":
         return "Hide your marbles." if viewer in status.seats else "Marbles are being hidden."
-    mover = _who(view.turns % 2, viewer)
+    mover = who[view.turns % 2]
     if view.phase == "answering":
         return (
             f'{mover} called "Game". Accepting gives the caller 1. After a challenge, '
             "the caller plays for 2 and the challenger for 3."
         )
-    news = f"{mover} {'have' if mover == 'You' else 'has'} {view.moves_left} "
+    news = f"{mover} {'have' if view.turns % 2 == viewer else 'has'} {view.moves_left} "
     news += "move left." if view.moves_left == 1 else "moves left."
     if view.caller is not None:
-        news += f' {_who(view.caller, viewer)} called "Game": 2 to the caller, or 3 against.'
+        news += f' {who[view.caller]} called "Game": 2 to the caller, or 3 against.'
     return news
 
 
 def _grid(
-    view: View, seat: int | None, holes: Collection[str], moves: Sequence[Move], *, choosing: bool
+    view: View,
+    seat: int | None,
+    names: Sequence[str],
+    holes: Collection[str],
+    moves: Sequence[Move],
+    *,
+    choosing: bool,
 ) -> Grid:
     steps: dict[str, dict[str, Step]] = {}
     for move in moves:
@@ -89,7 +113,7 @@ def _grid(
     standing = {}
     for piece in view.pieces:
         if piece.square is not None:
-            cell = _piece(piece, seat, recent=(piece.seat, piece.letter) in recent)
+            cell = _piece(piece, seat, names, recent=(piece.seat, piece.letter) in recent)
             if piece.seat == seat:
                 types = piece.letter if choosing else ""
                 cell = replace(cell, moves_to=steps.get(piece.letter), types=types)
@@ -112,8 +136,8 @@ def _square(name: str, standing: Mapping[str, Cell], holes: Collection[str]) -> 
     return replace(cell, name=name, label=f"{cell.label}, on a hole", ground="hole")
 
 
-def _piece(piece: Piece, viewer: int | None, *, recent: bool = False) -> Cell:
-    owner = "your" if piece.seat == viewer else f"{_who(piece.seat, viewer).lower()}'s"
+def _piece(piece: Piece, viewer: int | None, names: Sequence[str], *, recent: bool = False) -> Cell:
+    owner = "your" if piece.seat == viewer else f"{names[piece.seat]}'s"
     words = [f"{owner} {piece.letter}"]
     marks: list[Literal["recent", "faded", "tilted"]] = ["recent"] if recent else []
     cell = Cell(text=piece.letter, seat=piece.seat, shape="square" if piece.seat else "disc")
@@ -129,13 +153,13 @@ def _piece(piece: Piece, viewer: int | None, *, recent: bool = False) -> Cell:
     return replace(cell, label=", ".join(words), marks=tuple(marks))
 
 
-def _score_sheet(view: View, viewer: int | None) -> Table:
+def _score_sheet(view: View, viewer: int | None, who: Sequence[str]) -> Table:
     rows: list[list[str | list[Cell]]] = []
     for seat in (0, 1):
         across = [
-            replace(_piece(piece, viewer), name=f"across {seat}{piece.letter}")
+            replace(_piece(piece, viewer, who), name=f"across {seat}{piece.letter}")
             for piece in view.pieces
             if piece.seat == seat and piece.square is None
         ]
-        rows.append([_who(seat, viewer), str(view.scores[seat]), across])
+        rows.append([who[seat], str(view.scores[seat]), across])
     return Table(header=["Player", "Points", "Across"], rows=rows, title="Score")

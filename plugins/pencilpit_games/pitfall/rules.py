@@ -10,7 +10,7 @@ from msgspec import Meta
 from msgspec.structs import force_setattr, replace
 
 from pencilpit import Board, Game, Over, Strategy, Turn
-from pencilpit_games.pitfall.board import draw
+from pencilpit_games.pitfall.board import SEATS, draw, name_of
 from pencilpit_games.pitfall.bots.planner import Options, planner
 from pencilpit_games.pitfall.bots.racer import racer
 from pencilpit_games.pitfall.moves import (
@@ -193,12 +193,15 @@ class Pitfall(Game[State, Move, View], frozen=True):
     def observation(self, view: View, seat: int) -> list[list[list[float]]]:
         return planes(view, seat, self.holes, self.max_turns)
 
-    def board(self, view: View, seat: int | None) -> Board:
+    def name_move(self, view: View, seat: int, move: Move) -> str:
+        return name_of(view, seat, move)
+
+    def board(self, view: View, seat: int | None, names: Sequence[str] = SEATS) -> Board:
         state = known_state(view)
         status = self.status(state)
         to_move = seat is not None and isinstance(status, Turn) and seat in status.seats
         moves = self.legal(state, seat) if seat is not None and to_move else ()
-        return draw(view, seat, self.holes, status, moves)
+        return draw(view, seat, names, self.holes, status, moves)
 
     def bots(self) -> Mapping[str, Strategy[View, Move]]:
         options = Options(self.holes, self.max_turns, self.push_back)

@@ -11,9 +11,8 @@ class Mark(Struct, frozen=True, tag="mark"):
 
 
 class TicTacToe(OpenGame[str, Mark], frozen=True):
-    """Seat 0 is X and moves first; seat 1 is O. Mark an empty square in turn. Three of your marks
-    in a row, column or diagonal win, and a full board with no such line is a draw.
-    The view is the nine squares, row by row from the top left, each `X`, `O` or `.`."""
+    """Seat 0 is X and starts. Mark an empty square in turn: three in a row, column or diagonal win,
+    or else a full board is a draw. The view is the squares, row by row, each `X`, `O` or `.`."""
 
     name, title = "tic-tac-toe", "Tic-tac-toe"
 
@@ -38,12 +37,13 @@ class TicTacToe(OpenGame[str, Mark], frozen=True):
     def observation(self, view: str, seat: int) -> list[list[bool]]:
         return [[mark == wanted for mark in view] for wanted in ("XO", "OX")[seat]]
 
+    def name_move(self, view: str, seat: int, move: Mark) -> str:
+        return "abc"[move.square % 3] + "321"[move.square // 3]
+
     def board(self, view: str, seat: int | None) -> Board:
         marks = {"X": Cell("X", seat=0), "O": Cell("O", seat=1)}
         cells = [marks.get(mark) or Cell(move=Mark(square)) for square, mark in enumerate(view)]
-        return [Grid([cells[:3], cells[3:6], cells[6:]])]
+        return [Grid([cells[:3], cells[3:6], cells[6:]], list("abc"), list("321"))]
 
 
-@hookimpl
-def register_games() -> list[type[TicTacToe]]:
-    return [TicTacToe]
+register_games = hookimpl(lambda: [TicTacToe])

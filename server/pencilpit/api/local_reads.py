@@ -17,7 +17,6 @@ from typing import Any, Protocol
 from urllib.parse import unquote
 
 import msgspec
-from msgspec import Raw
 
 from pencilpit.api.operation import problems
 from pencilpit.api.operation.parsing import query_reader
@@ -30,7 +29,7 @@ from pencilpit.game.plugin import HOUSE_PREFIX, Plugin
 from pencilpit.game.schemas import standalone_schemas
 from pencilpit.match.forfeits import resign
 from pencilpit.match.model import Match, Status
-from pencilpit.match.position import GameError, draw_board, read_file
+from pencilpit.match.position import GameError, read_file
 from pencilpit.match.refusal import Refusal
 from pencilpit_client.protocol import Question
 
@@ -47,12 +46,14 @@ _LONGEST_BODY = 1 << 16
 class _MatchQuery(Paging, frozen=True):
     legal: bool = True
     board: bool = False
+    picks: str = ""
     status: Status | None = None
     player: str | None = None
 
 
 _paging = query_reader(Paging)
 _match_query = query_reader(_MatchQuery)
+_moves_query = query_reader(wire.MovesQuery)
 _legal_query = query_reader(LegalQuery)
 
 
@@ -166,9 +167,8 @@ class LocalReads:
     def _match(self, caller: str | None, query: bytes, game: str, id_: str) -> wire.Match:
         match, wanted = self._find_match(game, id_), _match_query(query)
         shown = self._shown(match, caller, wanted.legal)
-        if wanted.board and shown.view is not None:
-            view, options = bytes(shown.view), match.setup.options
-            shown.board = Raw(draw_board(self._plugin, options, view, shown.seat, match_id=id_))
+        if wanted.board:
+            shown.board = rendering.board(self._plugin, match, shown, wanted.picks)
         return shown
 
     def _legal_moves(self, caller: str | None, query: bytes, game: str, id_: str) -> LegalMoves:
@@ -186,7 +186,7 @@ class LocalReads:
         match = self._find_match(game, id_)
         hide = match.ending is None or self._same_deals
         seat = match.seat_of(caller)
-        return rendering.listed_moves(self._plugin, match, seat, _paging(query), hide)
+        return rendering.listed_moves(self._plugin, match, seat, _moves_query(query), hide)
 
     def _record(self, caller: str | None, query: bytes, game: str, id_: str) -> wire.Record:
         if (match := self._find_match(game, id_)).ending is None or self._same_deals:

@@ -125,11 +125,11 @@ class Game(msgspec.Struct, Generic[State, Move, View], frozen=True):
         """Why these options and this number of seats cannot go together, or None."""
         return None
 
-    def forfeit(self, state: State, seat: int) -> Over | State | None:
+    def forfeit(self, state: State, seat: int, *args: Any, **kwargs: Any) -> Over | State | None:
         """What follows when a seat resigns or runs out of time.
 
         Return `Over`, or a state in which the others play on. None gives that seat and its
-        team -1, and every other seat 1.
+        team -1, and every other seat 1. To draw chance, take a third parameter, `rng`.
         """
         return None
 
@@ -183,8 +183,23 @@ class Game(msgspec.Struct, Generic[State, Move, View], frozen=True):
         """Whether a match's list of moves hides this move from other seats until the end."""
         return True
 
-    def board(self, view: View, seat: int | None) -> Board | None:
-        """A picture of a seat's view. Its moves are offered only while that seat is to move."""
+    def is_revealed(self, state: State, seat: int, move: Move, viewer: int | None) -> bool:
+        """Whether the rules now show a secret move, made earlier by `seat`, to this viewer.
+
+        It is asked in each state after the move. From the first True on, the move is listed.
+        """
+        return False
+
+    def name_move(self, view: View, seat: int, move: Move) -> str | None:
+        """A move's name for people, such as "g4". The view is a spectator's, just before it."""
+        return None
+
+    def board(self, view: View, seat: int | None, *args: Any, **kwargs: Any) -> Board | None:
+        """A picture of a seat's view. Its moves are offered only while that seat is to move.
+
+        It may take any of three more parameters. `names` has each seat's player. `picks` has the
+        `pick` of each element clicked so far, toward a move. `rng` is this seat's own, for a turn.
+        """
         return None
 
     def bots(self) -> Mapping[str, Strategy[View, Move]]:

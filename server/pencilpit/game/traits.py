@@ -12,6 +12,8 @@ TRAITS = {
     "actions": "`def actions(self, seats)`",
     "default_opening_moves": "a `ClassVar[int]` above 0, beside a `draw_opening_move`",
     "draw_opening_move": "`def draw_opening_move(self, state, seat, rng)`",
+    "is_revealed": "`def is_revealed(self, state, seat, move, viewer)`",
+    "name_move": "`def name_move(self, view, seat, move)`",
     "observation": "`def observation(self, view, seat)`",
     "payoff_range": "`def payoff_range(self, seats)`",
     "seat_roles": "`def seat_roles(self, seats)`",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from pencilpit.game.extras import after_forfeit
 from pencilpit.game.interface import AnyGame, Turn
 from pencilpit.game.plugin import Plugin
 from pencilpit.ladder.groups import Result
@@ -185,7 +186,7 @@ def _rules_every_forfeit(plugin: Plugin, options: bytes, seats: int) -> bool:
             if not isinstance(turn := game.status(state), Turn):
                 break
             seat = turn.seats[0]
-            if game.forfeit(state, seat) is None:
+            if after_forfeit(game, state, seat, rng) is None:
                 return False
             state = game.play(state, seat, game.sample(state, seat, rng), rng)
     return True

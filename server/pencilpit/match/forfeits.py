@@ -70,7 +70,7 @@ def _follow_rules(match: Match, seats: Sequence[int], reason: str, now: int) -> 
     position = match.position
     assert position is not None
     for seat in seats:
-        after = position.forfeit(seat)
+        after = position.forfeit(seat, match.setup.seed)
         if isinstance(after, Position):
             position = after
         over = after.status if isinstance(after, Position) else after

@@ -5,6 +5,7 @@ a call that runs too long. `match_id` is only for the log.
 """
 
 import math
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
@@ -12,10 +13,12 @@ import msgspec
 
 from pencilpit.game.chance import Chance
 from pencilpit.game.encoding import encode_sorted
+from pencilpit.game.extras import after_forfeit
 from pencilpit.game.interface import AnyGame, Over, Turn
 from pencilpit.game.plugin import Plugin
 from pencilpit.match.guard import GameError as GameError
 from pencilpit.match.guard import guarded
+from pencilpit.match.log import Logged
 
 _encode = msgspec.json.Encoder().encode
 
@@ -59,9 +62,10 @@ class Position:
         return Position(game, self.seats, state, self.match_id)
 
     @guarded
-    def forfeit(self, seat: int) -> "Position | Over | None":
+    def forfeit(self, seat: int, seed: bytes = b"") -> "Position | Over | None":
         """None if the game has no rule of its own for this."""
-        after = self.game.forfeit(self.state, seat)
+        # Moves draw from the steps from 0 up, and a seat forfeits only once.
+        after = after_forfeit(self.game, self.state, seat, Chance(seed, -1 - seat))
         if after is None:
             return None
         if isinstance(after, Over):
@@ -76,6 +80,25 @@ class Position:
     def revealed(self) -> bytes | None:
         view = self.game.reveal(self.state)
         return None if view is None else encode_sorted(view)
+
+    @guarded
+    def name_move(self, plugin: Plugin, seat: int, move: bytes) -> str:
+        """The game gets only a spectator's view, as it was sent, so the name tells no secret."""
+        seen = encode_sorted(self.game.view(self.state, None))
+        view = msgspec.json.decode(seen, type=plugin.view_type)
+        name = self.game.name_move(view, seat, plugin.decode_move(move))
+        return " ".join(_text(name or "").split())
+
+    @guarded
+    def revealed_moves(
+        self, plugin: Plugin, secrets: Mapping[int, Logged], viewer: int | None
+    ) -> list[int]:
+        """The keys of those that the rules now show to this viewer."""
+        return [
+            key
+            for key, each in secrets.items()
+            if self.game.is_revealed(self.state, each.seat, plugin.decode_move(each.move), viewer)
+        ]
 
     @guarded
     def legal(self, seat: int, most: int) -> tuple[int | None, bytes | None]:
@@ -102,15 +125,6 @@ class Position:
             )
         drawn = rng.sample(range(len(moves)), min(size, len(moves)))
         return len(moves), encode_sorted([moves[i] for i in drawn])
-
-
-@guarded
-def draw_board(
-    plugin: Plugin, options: bytes, view: bytes, seat: int | None, *, match_id: str = ""
-) -> bytes:
-    """The board is drawn from the view as it was sent, so it can show no more than that."""
-    game = plugin.decode_options(options)
-    return _encode(game.board(msgspec.json.decode(view, type=plugin.view_type), seat))
 
 
 @guarded

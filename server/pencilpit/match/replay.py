@@ -5,7 +5,7 @@ replays raises `GameError`.
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
@@ -44,13 +44,23 @@ def at_end(ended: Match, plugin: Plugin) -> Match:
     return match
 
 
-def _steps(ended: Match, plugin: Plugin) -> Iterator[list[Match]]:
+def onward(played: Match, plugin: Plugin, reached: Match | None) -> Iterator[Match]:
+    """A match, ended or not, at its start and after each move and each forfeit that it outlived.
+
+    Given one of these values, it yields only those that follow.
+    """
+    values = chain.from_iterable(_steps(played, plugin, reached))
+    return values if reached is None else islice(values, 1, None)
+
+
+def _steps(ended: Match, plugin: Plugin, reached: Match | None = None) -> Iterator[list[Match]]:
     """For each step, the match on reaching it, and then after each forfeit that it outlived."""
     players = ended.players
     # A move finds its seat by its player's name, which a record may lack or repeat.
     names = tuple(f"seat {seat}" for seat in range(len(players)))
-    match = start_if_ready(invite(ended.setup, names, (True,) * len(names), 0, 0), plugin, 0)
-    for logged in [*ended.log.read(), None]:
+    match = reached or invite(ended.setup, names, (True,) * len(names), 0, 0)
+    match = start_if_ready(replace(match, players=names), plugin, 0)
+    for logged in [*ended.log.read()[match.step :], None]:
         values = [match, *_after_forfeits(match, ended)]
         yield [replace(each, players=players) for each in values]
         if logged is not None:
@@ -58,7 +68,7 @@ def _steps(ended: Match, plugin: Plugin) -> Iterator[list[Match]]:
 
 
 def _after_forfeits(match: Match, ended: Match) -> Iterator[Match]:
-    for each in ended.forfeits:
+    for each in ended.forfeits[len(match.forfeits) :]:
         is_played_out = each.reason != "no_show" or ended.outlives_no_shows
         if each.step == match.step and is_played_out and match.ending is None:
             match = forfeit(match, [each.seat], each.reason, 0, each.fault)

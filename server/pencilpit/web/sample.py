@@ -10,7 +10,8 @@ from msgspec import MsgspecError, Struct, json
 from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.interface import Turn
 from pencilpit.game.plugin import Plugin
-from pencilpit.match.position import GameError, Position, draw_board, restore_move
+from pencilpit.match.boards import draw_board
+from pencilpit.match.position import GameError, Position, restore_move
 
 logger = logging.getLogger(__name__)
 
@@ -70,5 +71,5 @@ def _play(plugin: Plugin) -> Sample:
         if sum(took) - max(took) > _MOST_SECONDS:
             break
     shown = positions[min(len(positions) // 2, _LATEST_SHOWN)]
-    board = draw_board(plugin, options, shown.view(0), 0)
+    board = draw_board(plugin, options, shown.view(0), 0, [None] * shown.seats)
     return Sample(json.decode(board), tuple(by_type.values()), shown)

@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from pencilpit import Field
 from pencilpit.game.kit.run import run_kit
 from pencilpit.game.kit.setups import setups
 from pencilpit.game.plugin import Plugin
@@ -71,6 +72,9 @@ class Uncounted(Race):
 
     def sample(self, state, seat, rng):
         return rng.randint(1, 9)
+
+    def board(self, view, seat):
+        return [Field("Step", "$0", numeric=True)]
 
 
 def test_a_game_whose_moves_cannot_be_listed_passes():

@@ -149,6 +149,8 @@ class AsOptions(Race, frozen=True):
     draw_opening_move: bool = False
     seat_teams: bool = True
     seat_roles: str = "any"
+    name_move: bool = False
+    is_revealed: bool = True
 
 
 class AsConstants(Race):
@@ -161,6 +163,8 @@ class AsConstants(Race):
     draw_opening_move: ClassVar[str] = "e4"
     seat_teams: ClassVar[tuple[int, ...]] = (0, 0)
     seat_roles: ClassVar[tuple[str, ...]] = ("x", "o")
+    name_move: ClassVar[str] = "step"
+    is_revealed: ClassVar[bool] = True
 
 
 class AsOtherMethods(Race):
@@ -183,6 +187,12 @@ class AsOtherMethods(Race):
         raise NotImplementedError
 
     def seat_roles(self):
+        raise NotImplementedError
+
+    def name_move(self, move):
+        raise NotImplementedError
+
+    def is_revealed(self, state, card):
         raise NotImplementedError
 
     @staticmethod

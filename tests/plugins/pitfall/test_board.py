@@ -66,7 +66,7 @@ def test_nothing_is_told_by_colour_alone():
         ("A", "disc", "R", (), "your A, red marble"),
         ("B", "disc", "G", (), "your B, green marble"),
         ("C", "disc", "", ("tilted",), "your C, off balance"),
-        ("D", "square", "", (), "your opponent's D"),
+        ("D", "square", "", (), "Seat 1's D"),
         ("E", "disc", "", ("recent", "faded"), "your E, emptied, on a hole"),
     ]
 
@@ -92,13 +92,11 @@ def test_the_first_line_tells_the_moves_left_the_stakes_and_the_result():
     position = Position("7 A . a")
     assert board(position, 0)[0].text == "You have 2 moves left."
     position.play(CALL_GAME, CHALLENGE, "A a8")
-    assert board(position, 1)[0].text.startswith(
-        'Your opponent has 1 move left. Your opponent called "Game"'
-    )
+    assert board(position, 1)[0].text.startswith('Seat 0 has 1 move left. Seat 0 called "Game"')
     assert board(position.play("A a9"), None)[0].text == "Seat 0 won a double game."
 
 
 def test_the_score_sheet_shows_points_and_what_came_across():
     sheet = part(board(Position("8 A* B a").play("A a9"), 1), Table)
     who, points, across = sheet.rows[0]
-    assert (who, points, across[0].text, across[0].badge) == ("Your opponent", "10", "A", "R")
+    assert (who, points, across[0].text, across[0].badge) == ("Seat 0", "10", "A", "R")

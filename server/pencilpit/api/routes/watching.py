@@ -11,13 +11,10 @@ from pencilpit.api.routes import showing
 from pencilpit.api.routes.playing import MATCH, NEXT_MOVE, Waiting, is_to_move
 from pencilpit.api.shapes import match as wire
 from pencilpit.api.shapes import rendering
-from pencilpit.api.shapes.fields import (
-    Count,
-    Paging,
-)
+from pencilpit.api.shapes.fields import Count
 from pencilpit.api.shapes.legal import LegalMoves, LegalQuery, legal_moves
 from pencilpit.match.model import Match
-from pencilpit.match.position import GameError, draw_board
+from pencilpit.match.position import GameError
 from pencilpit.match.refusal import Refusal
 
 operations = Operations()
@@ -39,6 +36,7 @@ class MatchQuery(Waiting, frozen=True):
         bool, Meta(description="Once over: with every secret in the view, if the game can.")
     ] = False
     board: Annotated[bool, Meta(description="Add `board`, a picture of the view.")] = False
+    picks: wire.Picks = ""
 
 
 @operations.add(
@@ -64,18 +62,7 @@ async def get_match(call: Call, query: MatchQuery) -> wire.Match:
         match = await game.matches.wait_for(match_id, first, is_ready, call.long_poll)
         shown = await showing.show(game, match, call.caller, query.legal)
     if query.board:
-        shown.board = None
-        if shown.view is not None and match.setup.game_version == game.plugin.version:
-            try:
-                view = bytes(shown.view)
-                options = match.setup.options
-                board = draw_board(game.plugin, options, view, shown.seat, match_id=match_id)
-                shown.board = Raw(board)
-            except GameError as error:
-                aborted = await game.referee.abort(match, error)
-                if match.ending is None:
-                    shown = await showing.show(game, aborted, call.caller, query.legal)
-                    shown.board = None
+        return await showing.with_board(game, match, shown, call.caller, query.legal, query.picks)
     return shown
 
 
@@ -118,21 +105,15 @@ async def list_legal_moves(call: Call, query: LegalQuery) -> LegalMoves:
         return LegalMoves([], None, 0)
 
 
-@operations.add("GET", MATCH + "/moves", errors=("not_found",))
-async def list_moves(call: Call, query: Paging) -> wire.ListedMovePage:
+@operations.add("GET", MATCH + "/moves", errors=("not_found", "match_not_over", "rules_changed"))
+async def list_moves(call: Call, query: wire.MovesQuery) -> wire.ListedMovePage:
     """List the moves so far, oldest first, and the forfeits.
 
-    Until the match is over, another seat's move is shown only if the game says it is no secret,
-    and its note not at all.
+    Until the match is over, another seat's move is shown only if the game says it is no secret or
+    has been revealed, and its note not at all.
     """
-    game = call.game
-    match = await game.access.match(call.path["id"], call.caller)
-    seat = match.seat_of(call.caller)
-    try:
-        return rendering.listed_moves(game.plugin, match, seat, query, match.ending is None)
-    except GameError as error:
-        aborted = await game.referee.abort(match, error)
-        return rendering.listed_moves(game.plugin, aborted, seat, query, hide=False)
+    match = await call.game.access.match(call.path["id"], call.caller)
+    return await showing.list_moves(call.game, match, call.caller, query)
 
 
 @operations.add("GET", MATCH + "/record", errors=("not_found", "match_not_over"))

@@ -8,8 +8,10 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from pencilpit.api.shapes.fields import (
     GAME_PREFIX,
     Body,
+    Count,
     Move,
     Options,
+    Paging,
     Warnings,
     nullable,
     nullable_list,
@@ -43,6 +45,10 @@ _Roles = Annotated[
     tuple[str, ...] | UnsetType, Meta(description="Each seat's role, if the game names roles.")
 ]
 _Opening = Annotated[bool, Meta(description="True if it was made for the seat, in an opening.")]
+Picks = Annotated[
+    str,
+    Meta(description="With `board`: the `pick`s clicked so far, joined by `|`, for a preview."),
+]
 _Note = Annotated[str | None, Meta(description="What the player noted. Private until the end.")]
 
 
@@ -142,6 +148,23 @@ class ListedMove(Struct, omit_defaults=True):
     ms: Annotated[int, Meta(description="How long it took.")]
     opening: _Opening = False
     note: _Note = None
+    name: Annotated[
+        str | None, Meta(description="Only with `names=true`: its name, if the game gives one.")
+    ] = None
+    hidden_until: Annotated[
+        int | None,
+        Meta(
+            description="Only with `seat`, for a move that was kept from it: the step at which "
+            "the rules revealed it, or one beyond the last step."
+        ),
+    ] = None
+
+
+class MovesQuery(Paging, frozen=True):
+    names: Annotated[bool, Meta(description="Add each move's `name`, for people.")] = False
+    seat: Annotated[
+        Count | None, Meta(description="Once over: add `hidden_until`, for this seat.")
+    ] = None
 
 
 class ListedMovePage(Struct, omit_defaults=True):

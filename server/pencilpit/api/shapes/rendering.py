@@ -5,13 +5,14 @@ from contextlib import suppress
 from msgspec import UNSET, Raw
 
 from pencilpit.api.shapes import match as wire
-from pencilpit.api.shapes.fields import Paging
+from pencilpit.game.clicks import PICK_SEPARATOR
 from pencilpit.game.plugin import Plugin
+from pencilpit.match.boards import board_in
+from pencilpit.match.history import move_names, secret_moves
 from pencilpit.match.layout import layout_of
 from pencilpit.match.model import Match
 from pencilpit.match.move_run import MoveRun
 from pencilpit.match.options import checked_options
-from pencilpit.match.position import is_secret
 from pencilpit.match.refusal import Refusal
 
 
@@ -70,20 +71,37 @@ def at_turn(shown: wire.Match, run: MoveRun, legal: bool) -> wire.Match:
     return shown
 
 
+def board(plugin: Plugin, match: Match, shown: wire.Match, picks: str = "") -> Raw | None:
+    """The picture of `shown`, which is the match at some step, as some seat saw it."""
+    if shown.view is None or match.setup.game_version != plugin.version:
+        return None
+    clicked = picks.split(PICK_SEPARATOR) if picks else ()
+    return Raw(board_in(plugin, match, bytes(shown.view), shown.seat, clicked))
+
+
 def listed_moves(
-    plugin: Plugin, match: Match, seat: int | None, paging: Paging, hide: bool
+    plugin: Plugin, match: Match, seat: int | None, query: wire.MovesQuery, hide: bool
 ) -> wire.ListedMovePage:
-    """With `hide`, other seats' notes and secret moves are left out."""
-    setup, page = match.setup, paging.page(list(enumerate(match.log.read())))
-    listed = [
-        wire.ListedMove(each.seat, each.move, each.ms, step < setup.opening, each.note)
-        for step, each in page.items
-    ]
-    for each in listed:
-        if hide and each.seat != seat:
-            each.note = None
-            if is_secret(plugin, setup.options, bytes(each.move), match_id=setup.id):
-                each.move = None
+    """With `hide`, other seats' notes are left out, and their moves while those are secret."""
+    setup, page = match.setup, query.page(list(enumerate(match.log.read())))
+    if query.seat is not None and hide:
+        raise Refusal("match_not_over", "The parameter seat is for a match that is over")
+    if query.seat is not None and query.seat >= (seats := len(match.players)):
+        raise Refusal("not_found", f"The seats are 0 to {seats - 1}, not {query.seat}")
+    viewer = seat if hide else query.seat
+    secrets = secret_moves(plugin, match, viewer, page.items) if hide or viewer is not None else {}
+    names = move_names(plugin, match) if query.names and page.items else {}
+    listed = []
+    for index, played in page.items:
+        each = wire.ListedMove(played.seat, played.move, played.ms, index < setup.opening)
+        each.note = None if hide and played.seat != seat else played.note
+        if hide and index in secrets and secrets[index] is None:
+            each.move = None
+        else:
+            each.name = names.get(index)
+        if index in secrets and not hide:
+            each.hidden_until = secrets[index] or match.step + 1
+        listed.append(each)
     return wire.ListedMovePage(listed, page.next, _forfeits(match))
 
 

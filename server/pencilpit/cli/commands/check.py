@@ -4,6 +4,7 @@ import click
 
 from pencilpit.cli.names import choose
 from pencilpit.cli.output.command_lines import install
+from pencilpit.cli.output.progress import ProgressLine
 from pencilpit.game.discovery import discover
 from pencilpit.game.kit.run import MATCHES, run_kit
 from pencilpit_client import PencilpitError
@@ -35,7 +36,8 @@ def check(game: str, matches: int, seed: int) -> None:
         if installed.failures:
             cure = "If it is in a plugin that failed to load, mend that as it says above."
         raise click.ClickException(f"{error}. {cure}") from None
-    report = run_kit(installed.games[name], matches, seed)
+    with ProgressLine() as line:
+        report = run_kit(installed.games[name], matches, seed, line.show)
     click.echo(str(report))
     if report.failure is not None:
         raise SystemExit(1)

@@ -22,7 +22,7 @@ from pencilpit_client.bot import Bot
 from pencilpit_client.faults import refused
 from pencilpit_client.loading import load
 from pencilpit_client.messages import Decision, TurnRequest
-from pencilpit_client.shapes import Forfeit, Record
+from pencilpit_client.shapes import Forfeit, PlayedMove, Record
 from pencilpit_client.source import find
 from pencilpit_client.transport import DEFAULT_URL
 
@@ -74,7 +74,7 @@ def replay(
         if step is None:
             _walk(record, frames, seat)
         elif bot is None:
-            _show(record, frames, frames.at(step, seat))
+            _show(record, frames.moves(seat), frames.at(step, seat))
         else:
             _hand_over(record, frames, _turn_at(record, frames, step, seat), bot, seed)
 
@@ -111,27 +111,26 @@ def _download(client: Client, match: str, game: str | None) -> Record:
 
 
 def _walk(record: Record, frames: Frames, seat: int | None) -> None:
-    last = len(record.moves)
+    last, moves = len(record.moves), frames.moves(seat)
     if not (out.is_interactive and sys.stdin.isatty()):
         for step in range(last + 1):
-            _show(record, frames, frames.at(step, seat))
+            _show(record, moves, frames.at(step, seat))
         return
     step = 0
     while step <= last:
         out.clear()
-        _show(record, frames, frames.at(step, seat))
+        _show(record, moves, frames.at(step, seat))
         note("Enter or right: next   left: back   e: end   q: quit", "dim")
         if (key := click.getchar()) in _QUIT:
             return
         step = max(0, step - 1) if key in _BACK else last if key == "e" else step + 1
 
 
-def _show(record: Record, frames: Frames, match: Match) -> None:
+def _show(record: Record, moves: list[PlayedMove], match: Match) -> None:
     heading = f"Step {match.step} of {len(record.moves)}"
-    played = record.moves[match.step - 1] if match.step else None
+    played = moves[match.step - 1] if match.step else None
     if played is not None:
-        is_seen = match.seat in (None, played.seat) or frames.is_public(played.move)
-        what = _json(played.move) if is_seen else "a move"
+        what = _named(played) if (played.hidden_until or 0) <= match.step else "a secret move"
         who = _who(record, played.seat)
         did = f"the opening played {what} for {who}" if played.opening else f"{who} played {what}"
         heading += f": {did}"
@@ -144,13 +143,17 @@ def _show(record: Record, frames: Frames, match: Match) -> None:
     tell(heading, "bold")
     if played is not None and played.note and match.seat in (None, played.seat):
         tell(f"Note: {' '.join(played.note.split())}")
+    for step, earlier in enumerate(moves[: max(0, match.step - 1)], 1):
+        if earlier.hidden_until == match.step:
+            tell(f"Revealed: at step {step}, {_who(record, earlier.seat)} played {_named(earlier)}")
     if match.step < len(record.moves):
         for each in record.result.forfeits:
             if each.step == match.step:
                 tell(f"Then {_who(record, each.seat)}: {_forfeited(each)}", "bold")
-    out.print(
-        JSON(_json(match.view), ensure_ascii=True) if match.board is None else draw(match.board)
-    )
+    if match.board is None:
+        out.print(JSON(_json(match.view), ensure_ascii=True))
+    else:
+        out.print(draw(match.board, out.width))
     if match.step == len(record.moves):
         tell(_ending(record), "bold")
     out.print()
@@ -189,7 +192,7 @@ def _turn_at(record: Record, frames: Frames, step: int, seat: int | None) -> Mat
 
 def _hand_over(record: Record, frames: Frames, match: Match, given: str, seed: int | None) -> None:
     source = find(given)
-    _show(record, frames, match)
+    _show(record, frames.moves(match.seat), match)
     play = load(source).play
     bot = Bot(play, frames.fetch, seed)
     # A class or a program may remember its earlier turns, so it is taken through them first.
@@ -228,6 +231,10 @@ def _who(record: Record, seat: int) -> str:
     if seat < len(teams := record.teams or []):
         place.append(f"team {teams[seat]}")
     return f"{record.players[seat] or 'nobody'} ({', '.join(place)})"
+
+
+def _named(played: PlayedMove) -> str:
+    return played.name or _json(played.move)
 
 
 def _json(value: object) -> str:

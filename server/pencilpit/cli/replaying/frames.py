@@ -7,15 +7,16 @@ import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
-from pencilpit.api.shapes.rendering import seen_from
+from pencilpit.api.shapes import rendering
+from pencilpit.api.shapes.match import MovesQuery
 from pencilpit.api.shapes.restoring import replayable
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Unreadable
 from pencilpit.match import model
-from pencilpit.match.position import GameError, Position, draw_board
+from pencilpit.match.position import GameError, Position
 from pencilpit.match.replay import at_step, replay
 from pencilpit_client import ApiError, Client, Match, PencilpitError
-from pencilpit_client.shapes import Page, Record
+from pencilpit_client.shapes import Page, PlayedMove, Record
 
 _decode = msgspec.json.decode
 
@@ -33,8 +34,8 @@ class Frames(Protocol):
     def why_not(self, match: Match, move: Any) -> str | None:
         """Why the move would be refused. None if it would not be, or if that cannot be told."""
 
-    def is_public(self, move: Any) -> bool:
-        """Whether the other seats are known to have seen this move of the record."""
+    def moves(self, seat: int | None) -> list[PlayedMove]:
+        """The record's moves, with their names and with when this seat saw the secret ones."""
 
 
 class LocalFrames:
@@ -64,10 +65,10 @@ class LocalFrames:
         return position
 
     def _seen_from(self, match: model.Match, seat: int | None) -> Match:
-        record, shown = self._record, seen_from(self._plugin, match, seat, 0, True)
+        record, shown = self._record, rendering.seen_from(self._plugin, match, seat, 0, True)
         if seat is None and match.position and (revealed := match.position.revealed()):
             shown.view = Raw(revealed)
-        shown.board = Raw(draw_board(self._plugin, match.setup.options, bytes(shown.view), seat))
+        shown.board = rendering.board(self._plugin, match, shown)
         decoded = _decode(msgspec.json.encode(shown), type=Match)
         return replace(decoded, rated=record.rated, ladder=record.ladder, versions=record.versions)
 
@@ -88,9 +89,10 @@ class LocalFrames:
         except Unreadable as error:
             return str(error)
 
-    def is_public(self, move: Any) -> bool:
-        game = self._plugin.decode_options(self._ended.setup.options)
-        return not game.is_secret(self._plugin.moves.read(move))
+    def moves(self, seat: int | None) -> list[PlayedMove]:
+        query = MovesQuery(limit=self._ended.step, names=True, seat=seat)
+        page = rendering.listed_moves(self._plugin, self._ended, None, query, hide=False)
+        return _decode(msgspec.json.encode(page.items), type=list[PlayedMove])
 
 
 class ServerFrames:
@@ -125,5 +127,5 @@ class ServerFrames:
             return None
         return "it is not among the legal moves, as the server writes them"
 
-    def is_public(self, move: Any) -> bool:
-        return False
+    def moves(self, seat: int | None) -> list[PlayedMove]:
+        return self._client.moves(self._record.game, self._record.id, names=True, seat=seat)

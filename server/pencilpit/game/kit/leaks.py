@@ -130,7 +130,7 @@ def _observations(
         yield "who is to move", "status()", repr(position.status), repr(status)
         # Any player can also watch without a token.
         yield "a spectator's view", "view()", game.view(states[0], None), game.view(twin, None)
-    yield "its board", "board()", game.board(views[0], seat), game.board(views[1], seat)
+    yield "its board", "board()", position.board(views[0], seat), position.board(views[1], seat)
     if seat not in position.to_move:
         return
     lists = [game.legal(state, seat) for state in states]

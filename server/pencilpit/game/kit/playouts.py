@@ -9,12 +9,16 @@ from traceback import extract_tb, format_list
 from msgspec.json import encode
 
 from pencilpit.game.encoding import encode_sorted
-from pencilpit.game.kit.boards import check_boards
+from pencilpit.game.kit.arrival import check_arrival
+from pencilpit.game.kit.boards import BoardTest
 from pencilpit.game.kit.flaw import Flaw
+from pencilpit.game.kit.forfeits import check_forfeits
 from pencilpit.game.kit.leaks import LeakTest
 from pencilpit.game.kit.moves import check_moves, check_offer, listed_moves
+from pencilpit.game.kit.names import check_names
 from pencilpit.game.kit.position import RESIGNS, GameSetup, TracedPosition
-from pencilpit.game.kit.states import check_forfeits, check_step, check_views, read_view
+from pencilpit.game.kit.seeds import check_seeds
+from pencilpit.game.kit.states import check_step, check_views, read_view
 from pencilpit.game.kit.training import check_training
 from pencilpit.game.kit.traits import check_layout, opening
 from pencilpit.game.plugin import Plugin
@@ -34,7 +38,18 @@ _OURS = Path(__file__).parent.parent
 class Playouts:
     def __init__(self, plugin: Plugin, *, asks_bots: bool) -> None:
         self._asks_bots = asks_bots
+        self.boards = BoardTest()
         self.leaks = LeakTest(plugin)
+        self._checks = (
+            check_views,
+            check_moves,
+            check_forfeits,
+            check_seeds,
+            check_names,
+            self.boards.check,
+            self.leaks.check,
+            check_arrival,
+        )
         self.position: TracedPosition | None = None
         """Where play had got to, for when a check or the game raises."""
 
@@ -68,7 +83,7 @@ class Playouts:
             return
         saved = encode(position.state)
         rng = Random(encode_sorted(position.state) + b"%d" % position.seed)
-        for check in (check_views, check_moves, check_forfeits, check_boards, self.leaks.check):
+        for check in self._checks:
             check(position, rng)
         check_training(position, rng)
         if self._asks_bots and (position.step <= 1 or rng.random() * _CLOSE_LOOKS < 1):

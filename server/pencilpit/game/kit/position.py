@@ -1,12 +1,18 @@
 """A position of a trial match, with the playthrough that led to it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
+from pencilpit.game.board import Board
 from pencilpit.game.chance import Chance
+from pencilpit.game.extras import after_forfeit, board_of, seat_names
 from pencilpit.game.interface import AnyGame, Over, Turn
 from pencilpit.game.plugin import Plugin
+
+LONGEST_PLAYOUT = 1000
+"""Of the random play with which a check follows a position up."""
 
 RESIGNS = object()
 """Stands in a playthrough in place of a move."""
@@ -76,7 +82,7 @@ class TracedPosition:
         if self.before is None:
             return self.game.start(self.setup.seats, rng)
         if self.move is RESIGNS:
-            return self.game.forfeit(previous, self.seat)
+            return after_forfeit(self.game, previous, self.seat, rng)
         return self.game.play(previous, self.seat, self.move, rng)
 
     @cached_property
@@ -94,9 +100,16 @@ class TracedPosition:
             positions.append(before)
         return positions[::-1]
 
+    def board(self, view: Any, viewer: int | None, picks: Sequence[str] = ()) -> Board | None:
+        names, rng = (
+            seat_names([None] * self.setup.seats),
+            Chance(b"board %d" % self.seed, self.step),
+        )
+        return board_of(self.game, view, viewer, names, picks, rng)
+
     def allows(self, seat: int, move: Any) -> bool:
         if move is RESIGNS:
-            outcome = self.game.forfeit(self.state, seat) if self.to_move else None
+            outcome = self.after(seat, move).state if self.to_move else None
             return not (seat in self.resigned or outcome is None or isinstance(outcome, Over))
         return seat in self.to_move and self.game.why_not(self.state, seat, move) is None
 

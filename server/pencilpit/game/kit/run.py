@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
+from typing import TypeAlias
 
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.playouts import Playouts, as_flaw
@@ -21,17 +22,23 @@ _CUTS = 200
 _REPLAYED = 12
 
 
-def run_kit(plugin: Plugin, matches: int = MATCHES, seed: int = 0) -> Report:
+Progress: TypeAlias = Callable[[str, float | None], None]
+"""Is told what the kit is doing, and what share of its matches it has played."""
+
+
+def run_kit(
+    plugin: Plugin, matches: int = MATCHES, seed: int = 0, progress: Progress = lambda *_: None
+) -> Report:
     """Play at least `matches` matches, and at least one of every setup."""
-    report = _run(plugin, matches, seed, asks_bots=True)
+    report = _run(plugin, matches, seed, progress, asks_bots=True)
     if report.failure is not None and report.failure.flaw.check == "bots":
         # A bot that looks ahead can trip on a flaw of the rules, far from where it lies.
-        rules_alone = _run(plugin, matches, seed, asks_bots=False)
+        rules_alone = _run(plugin, matches, seed, progress, asks_bots=False)
         return report if rules_alone.failure is None else rules_alone
     return report
 
 
-def _run(plugin: Plugin, matches: int, seed: int, *, asks_bots: bool) -> Report:
+def _run(plugin: Plugin, matches: int, seed: int, progress: Progress, *, asks_bots: bool) -> Report:
     report, playouts = Report(plugin.name), Playouts(plugin, asks_bots=asks_bots)
     tried: list[GameSetup] = []
     ends: list[TracedPosition] = []
@@ -39,7 +46,10 @@ def _run(plugin: Plugin, matches: int, seed: int, *, asks_bots: bool) -> Report:
         _check_pages(plugin)
         tried = setups(plugin)
         report.setups = len(tried)
-        for number, setup in enumerate(_schedule(tried, matches)):
+        schedule = _schedule(tried, matches)
+        for number, setup in enumerate(schedule):
+            doing = f"Match {number + 1} of {len(schedule)}, after {report.moves:,} moves"
+            progress(doing, number / len(schedule))
             end = playouts.play(setup, seed * 1_000_000 + number)
             if plugin.defines("draw_opening_move"):
                 playouts.open(setup, end.seed)
@@ -48,10 +58,12 @@ def _run(plugin: Plugin, matches: int, seed: int, *, asks_bots: bool) -> Report:
             if number < _REPLAYED:
                 ends.append(end)
         playouts.position = None
-        report.notes = playouts.leaks.conclude()
+        report.notes = playouts.leaks.conclude() + playouts.boards.notes()
     except Exception as error:
+        progress("Found a flaw; looking for a shorter way to it", None)
         report.failure = _shorten(Failure(as_flaw(error), playouts.position), tried)
         return report
+    progress("Replaying matches in another process", 1)
     try:
         report.failure = first_to_differ(ends)
     except OutOfReach:
@@ -60,6 +72,8 @@ def _run(plugin: Plugin, matches: int, seed: int, *, asks_bots: bool) -> Report:
         report.notes.append("It has no board(), so pages will show its view as JSON.")
     if not plugin.defines("reveal"):
         report.notes.append("It has no reveal(), so replays cannot show all secrets at once.")
+    if traits := [trait for trait in TRAITS if plugin.defines(trait)]:
+        report.notes.append(f"Traits checked: {', '.join(traits)}.")
     for name in namesakes(plugin.cls):
         report.notes.append(f"Its {name} is not taken as the trait, which is {TRAITS[name]}.")
     return report

@@ -28,6 +28,7 @@ from pencilpit.game.plugin import Plugin
 
 _TWINS = 6
 _IMAGINED = 24
+_RECENT = 16
 _DISGUISE = "If the rules do show it, define disguise(state, seat, rng) to say what stays secret."
 
 
@@ -47,6 +48,8 @@ class SecretTracer:
             _check_public(position, rng)
         elif position.follows_a_move:
             self.found = True
+        if self._plugin.defines("is_revealed") and position.to_move:
+            _check_revealed(position, rng)
         if not self._trusts_disguise:
             for made in _just_made(position):
                 self._check_secret(made, position, rng)
@@ -64,7 +67,7 @@ class SecretTracer:
         game = now.game
         if not game.is_secret(made.move):
             return
-        others = [viewer for viewer in now.viewers if viewer != made.seat]
+        others = [v for v in now.viewers if v != made.seat and not _is_revealed(made, now, v)]
         twins = [pair for pair in _other_moves(made, now, rng) if game.is_secret(pair[0])]
         telling = [
             (viewer, move, twin)
@@ -85,10 +88,11 @@ class SecretTracer:
                 f"Seat {made.seat}'s move {show(made.move)} is secret, but {who(viewer)} can tell "
                 f"it from {show(move)}: {_tell(now, twin, viewer)}.",
                 "Keep it out of the view. If the move is public, return False for it from "
-                f"is_secret(move). {_DISGUISE}",
+                "is_secret(move); if only some seats see it, or only now, say so in "
+                f"is_revealed(state, seat, move, viewer). {_DISGUISE}",
             )
         for _, twin in twins:
-            for seat in set(range(now.setup.seats)) - {made.seat}:
+            for seat in set(range(now.setup.seats)).intersection(others):
                 self._hidden[seat].update(fields_that_differ(now.state, twin.state))
 
     def _is_usual(self, made: TracedPosition, seen_by_all: bool) -> bool:
@@ -161,6 +165,45 @@ def _check_public(position: TracedPosition, rng: Random) -> None:
                     "list of moves tell it.",
                     "Return True for this move from is_secret(), or show the move in the view.",
                 )
+
+
+def _is_revealed(made: TracedPosition, now: TracedPosition, viewer: int | None) -> bool:
+    """Whether the list of moves shows this secret move by now."""
+    if not now.setup.plugin.defines("is_revealed"):
+        return False
+    at: TracedPosition | None = now
+    while at is not None and at.step >= made.step:
+        answer: object = now.game.is_revealed(at.state, made.seat, made.move, viewer)
+        if not isinstance(answer, bool):
+            problem = f"is_revealed() gave {answer!r} for {show(made.move)}."
+            raise Flaw("secrets", problem, "Return True or False.")
+        if answer:
+            return True
+        at = at.before
+    return False
+
+
+def _check_revealed(now: TracedPosition, rng: Random) -> None:
+    """A move that has just been revealed to a viewer must be one that its view tells."""
+    for made in now.history()[-_RECENT:]:
+        if not (made.follows_a_move and now.before and now.game.is_secret(made.move)):
+            continue
+        told = [
+            viewer
+            for viewer in now.viewers
+            if viewer != made.seat and _is_revealed(made, now, viewer)
+            if not _is_revealed(made, now.before, viewer)
+        ]
+        for move, twin in _other_moves(made, now, rng) if told else ():
+            for viewer in told:
+                if _seen(twin, viewer) == _seen(now, viewer):
+                    raise Flaw(
+                        "secrets",
+                        f"The view of {who(viewer)} hides whether seat {made.seat} played "
+                        f"{show(made.move)} or {show(move)}, but is_revealed() lets the match's "
+                        "list of moves tell it.",
+                        "Return False from is_revealed() until that view shows the move.",
+                    )
 
 
 def _check_chance(position: TracedPosition, twins: list[TracedPosition], rng: Random) -> None:

@@ -12,7 +12,7 @@ from pencilpit.game.interface import Over, Turn
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.plain import alike, contrast, plain, show
 from pencilpit.game.kit.position import TracedPosition, who
-from pencilpit.game.kit.traits import check_in_range, check_partners, check_side_loses
+from pencilpit.game.kit.traits import check_in_range, check_partners
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Reader, Unreadable
 
@@ -29,14 +29,14 @@ def check_step(position: TracedPosition) -> None:
             f"{method}() changed what it was given.",
             "Build a new state, with msgspec.structs.replace, and copy any list or dict you alter.",
         )
-    _check_stored(plugin, state, f"{method}()")
+    check_stored(plugin, state, f"{method}()")
     if (again := position.reach(before and plugin.decode_state(saved_state))) != state:
         raise Flaw(
             "determinism",
             f"{method}() gave two results for one input: {contrast(state, again)}.",
             "Draw chance from `rng` alone, and keep nothing between calls outside the state.",
         )
-    _check_status(position, position.status, position.resigned)
+    check_status(position, position.status, position.resigned)
 
 
 def check_views(position: TracedPosition, rng: Random) -> None:
@@ -54,21 +54,6 @@ def check_views(position: TracedPosition, rng: Random) -> None:
         read_view(position.setup.plugin, revealed, "The view from reveal()")
 
 
-def check_forfeits(position: TracedPosition, rng: Random) -> None:
-    if not position.to_move:
-        return
-    for seat in set(range(position.setup.seats)) - position.resigned:
-        outcome = position.game.forfeit(position.state, seat)
-        if isinstance(outcome, Over):
-            _check_payoffs(
-                position, outcome, f"forfeit() of seat {seat}", position.resigned | {seat}
-            )
-            check_side_loses(position.setup, outcome, seat)
-        elif outcome is not None:
-            _check_stored(position.setup.plugin, outcome, f"forfeit() of seat {seat}")
-            _check_status(position, position.game.status(outcome), position.resigned | {seat})
-
-
 def read_view(plugin: Plugin, view: Any, what: str) -> Any:
     """A view as a bot gets it, after its trip through JSON."""
     cure = "Make the view match the View type, whose schema bots are promised."
@@ -84,7 +69,7 @@ def _view_reader(plugin: Plugin) -> Reader[Any]:
     return Reader(plugin.view_type)
 
 
-def _check_stored(plugin: Plugin, state: Any, source: str) -> None:
+def check_stored(plugin: Plugin, state: Any, source: str) -> None:
     cure = "Return a State whose every field holds just what its type says: a tuple is not a list."
     try:
         stored = plugin.decode_state(encode(state))
@@ -96,9 +81,9 @@ def _check_stored(plugin: Plugin, state: Any, source: str) -> None:
         raise Flaw("storage", problem, cure)
 
 
-def _check_status(position: TracedPosition, status: object, resigned: frozenset[int]) -> None:
+def check_status(position: TracedPosition, status: object, resigned: frozenset[int]) -> None:
     if isinstance(status, Over):
-        _check_payoffs(position, status, "status()", resigned)
+        check_payoffs(position, status, "status()", resigned)
         return
     seats = status.seats if isinstance(status, Turn) else ()
     known = all(type(seat) is int and 0 <= seat < position.setup.seats for seat in seats)
@@ -117,7 +102,7 @@ def _check_status(position: TracedPosition, status: object, resigned: frozenset[
         )
 
 
-def _check_payoffs(position: TracedPosition, over: Over, source: str, gone: frozenset[int]) -> None:
+def check_payoffs(position: TracedPosition, over: Over, source: str, gone: frozenset[int]) -> None:
     numbers = all(type(payoff) in (int, float) and isfinite(payoff) for payoff in over.payoffs)
     if not numbers or len(over.payoffs) != position.setup.seats:
         raise Flaw(
