@@ -1,4 +1,4 @@
-"""The code in docs/games.md runs, and its reference is that of the code."""
+"""The code in the pages on adding a game runs, and their reference is that of the code."""
 
 import re
 import sys
@@ -17,6 +17,7 @@ from tests.game.test_interface import METHODS
 from tests.plugins.playthroughs import verify
 
 MODULES = {name.removesuffix(".py") for name in FILES if name.endswith(".py")}
+GAMES = [("pig", "Pig"), ("odds_and_evens", "OddsAndEvens"), ("necklace", "Necklace")]
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def guide(tmp_path, monkeypatch):
 
 def test_no_code_goes_untested():
     assert TEXT.count("```python") == len(MODULES)
-    assert {"tic_tac_toe", "pig", "bluff", "odds_and_evens", "test_bluff", "leaky"} == MODULES
+    assert {"tic_tac_toe", "bluff", "test_bluff", "leaky", *(name for name, _ in GAMES)} == MODULES
 
 
 def test_its_tic_tac_toe_has_the_rules_of_the_built_in_one(guide):
@@ -41,7 +42,7 @@ def test_its_tic_tac_toe_has_the_rules_of_the_built_in_one(guide):
     check_game(game, matches=4)
 
 
-@pytest.mark.parametrize(("module", "game"), [("pig", "Pig"), ("odds_and_evens", "OddsAndEvens")])
+@pytest.mark.parametrize(("module", "game"), GAMES)
 def test_its_games_pass_the_kit(guide, module, game):
     check_game(getattr(guide(module), game), matches=8)
 
@@ -67,6 +68,7 @@ def test_its_reference_has_every_member_of_a_game():
 def test_its_reference_has_every_field_of_a_board():
     public = [getattr(pencilpit, name) for name in pencilpit.__all__]
     structs = [each for each in public if type(each) is type(Struct) and not issubclass(each, Game)]
-    assert {name: re.findall(r"\w+", fields) for name, fields in rows("Boards").items()} == {
-        each.__name__: list(each.__struct_fields__) for each in structs
-    }
+    assert {
+        name: re.findall(r"\w+", fields)
+        for name, fields in (rows("Parts") | rows("Elements")).items()
+    } == {each.__name__: list(each.__struct_fields__) for each in structs}
