@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.game import games
 from tests.servers import PATIENCE, Server, install_plugins
 from tests.web.visitors import KEY, Visitor
 
@@ -28,9 +29,10 @@ def browser():
 
 @pytest.fixture(scope="package")
 def closed_server(tmp_path_factory):
-    """It has a registration key, no house bots, and the games of odd_games.py."""
+    """It has a registration key, no house bots, and some games that are not built in."""
     folder = tmp_path_factory.mktemp("closed")
-    env = install_plugins(folder / "plugins", odd_games=Path(__file__).with_name("odd_games.py"))
+    odd_games, small_games = Path(__file__).with_name("odd_games.py"), Path(games.__file__)
+    env = install_plugins(folder / "plugins", odd_games=odd_games, small_games=small_games)
     with Server(folder, "--registration-key", KEY, env=env) as running:
         yield running
 

@@ -4,7 +4,21 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
-from pencilpit import Cell, Dot, Drawing, Line, OpenGame, Over, Table, Text, Turn, hookimpl
+from pencilpit import (
+    Cell,
+    Dot,
+    Drawing,
+    Field,
+    Grid,
+    Line,
+    OpenGame,
+    Over,
+    Polygon,
+    Table,
+    Text,
+    Turn,
+    hookimpl,
+)
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 CORNERS = [(0, 0), (4, 0), (2, 3)]
@@ -82,6 +96,39 @@ class Menu(OpenGame[list[Order | Leave], Order | Leave], frozen=True):
         return [*state, move]
 
 
+class Sampler(OpenGame[list[int], int], frozen=True):
+    """One player names two numbers."""
+
+    name: ClassVar[str] = "sampler"
+    seats: ClassVar[tuple[int, ...]] = (1,)
+
+    def start(self, seats, rng):
+        return []
+
+    def status(self, state):
+        return Over(1) if len(state) == 2 else Turn(0)
+
+    def legal(self, state, seat):
+        return range(-20, 20)
+
+    def play(self, state, seat, move, rng):
+        return [*state, move]
+
+    def board(self, view, seat):
+        tiles = [
+            Polygon([(x, 0), (x + 2, 0), (x + 1, 2)], label=label, move=move)
+            for x, label, move in ((0, "west", 1), (2, "east", 2))
+        ]
+        arch = Line(0, 4, 4, 4, seat=0, through=[(2, 2.5)], label="arch")
+        dots = [Dot(1, 4, label="spot", move=3), Dot(3, 4, seat=0)]
+        return [
+            Text(" o\n/|\\", monospaced=True),
+            *(Grid([[Cell()] * 4], title=title) for title in ("Here", "There")),
+            Drawing(4, 4, [arch], dots, tiles),
+            Field("Any number", "$0", numeric=True),
+        ]
+
+
 @hookimpl
 def register_games():
-    return [Triangle, Menu]
+    return [Triangle, Menu, Sampler]

@@ -43,7 +43,7 @@ def test_lines_are_drawn_by_mouse_or_key_and_a_plugins_text_stays_text(visit, cl
     path = start("triangle", ada, bob)
     page = visit(closed_server, path, ada)
     page.get_by_role("button", name="line from 4, 0 to 0, 0").click()
-    expect(page.get_by_role("img", name="line from 4, 0 to 0, 0, seat 0")).to_be_visible()
+    expect(page.get_by_role("img", name=f"line from 4, 0 to 0, 0, {ada.name}")).to_be_visible()
     bob.post(f"/v1{path}/moves", json={"turn": 0, "move": 2}).raise_for_status()
     page.get_by_role("button", name="line from 0, 0 to 2, 3").press("Enter")
     expect_news(page, "You won.")

@@ -23,7 +23,7 @@ def test_a_spectators_page_moves_and_holds_no_secret_until_the_end(visit, server
 
     send(bob, path, type="secret", code="354609")
     send(ada, path, type="guess", code="354690")
-    row = page.get_by_role("table", name="Seat 0's guesses").locator("td")
+    row = page.get_by_role("table", name=f"{ada.name}'s guesses").locator("td")
     expect(row).to_have_text(["1", "354690", "4", "2"])
     said = [f"{ada.name}: a secret move", f"{bob.name}: a secret move", f"{ada.name}: guess 354690"]
     expect(page.locator("#moves .said")).to_have_text(said)

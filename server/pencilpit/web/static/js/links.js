@@ -4,7 +4,8 @@ import { h } from "./dom.js";
 
 export function address(path, query = {}) {
   const pairs = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
-  return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
+  // The API takes a `+` for itself.
+  return pairs.length ? `${path}?${String(new URLSearchParams(pairs)).replaceAll("+", "%20")}` : path;
 }
 
 export const gamePage = (game, ...rest) =>

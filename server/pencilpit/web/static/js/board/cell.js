@@ -18,7 +18,8 @@ export function cellClasses(cell, hand) {
     ...(cell.marks ?? []),
     hand.clickOn(cell) && "offered",
     hand.holds(cell) && "held",
-    hand.canReach(cell) && "target",
+    hand.isTarget(cell) && "target",
+    Number.isInteger(cell.wash) && `washed wash-${cell.wash % INKS}`,
   ];
 }
 
@@ -26,7 +27,8 @@ export function cellLabel(cell, hand, place = "") {
   const what = cell.label || [cell.colour, cell.text || cell.shape || cell.ground, cell.badge];
   const words = [what].flat().filter(Boolean).join(" ") || "empty";
   const state = hand.canReach(cell) ? "move here" : hand.movesFrom(cell) && "can move";
-  return [cell.name || place, words, state].filter(Boolean).join(", ");
+  const isChosen = hand.orderTyped(cell) > 0 && cell.seat !== undefined;
+  return [cell.name || place, words, state, isChosen && "chosen"].filter(Boolean).join(", ");
 }
 
 /** In a grid, a bare X or O is a pencil stroke. Elsewhere it is a letter. */

@@ -1,12 +1,13 @@
 // A move that is typed. One element lasts the whole match, so that a phone's keyboard stays up.
 
-import { h } from "../dom.js";
+import { h, refill } from "../dom.js";
 
 export class Field {
   #part = null;
   #toMove = false;
   #onType;
   #label = h("label", { for: "typed" });
+  #suggestions = h("datalist", { id: "suggestions" });
   #button = h("button", { class: "primary" });
   #input = h("input", {
     id: "typed",
@@ -29,12 +30,14 @@ export class Field {
       if (!this.#toMove || !typed) return;
       const needed = charactersNeeded(this.#part.move);
       if ([...typed].length < needed) return refuse(`That takes ${needed} characters.`);
-      const move = fillIn(this.#part.move, typed);
+      const { move: template, numeric } = this.#part;
+      if (numeric && Number.isNaN(number(typed))) return refuse("That takes a number.");
+      const move = fillIn(template, typed, numeric ? number : String);
       this.#write("");
       if (!(await play(move)) && !this.text) this.#write(typed);
     };
     const row = h("div", { class: "row" }, this.#input, rubber, this.#button);
-    this.element = h("form", { class: "field", onsubmit }, this.#label, row);
+    this.element = h("form", { class: "field", onsubmit }, this.#label, row, this.#suggestions);
   }
 
   get text() {
@@ -47,7 +50,12 @@ export class Field {
     this.#button.textContent = part.button ?? "Play";
     this.#button.ariaDisabled = String(!toMove);
     this.#input.placeholder = part.example ?? "";
-    this.#input.inputMode = /^\d+$/.test(part.example) ? "numeric" : "text";
+    const isDigits = /^\d+$/.test(part.example ?? (part.numeric ? "0" : ""));
+    this.#input.inputMode = isDigits ? "numeric" : "text";
+    const { suggestions = [] } = part;
+    refill(this.#suggestions, suggestions, () => suggestions.map((value) => h("option", { value })));
+    if (suggestions.length) this.#input.setAttribute("list", "suggestions");
+    else this.#input.removeAttribute("list");
     this.#input.classList.toggle("code", part.length > 0 && part.length <= 9);
     return this.element;
   }
@@ -56,10 +64,14 @@ export class Field {
     this.#write(this.text + text);
   }
 
+  untype(text) {
+    this.#write(this.text.replace(text, ""));
+  }
+
   /** A short code is kept to the form of the example: its case, and no spaces or commas. */
   #write(text) {
-    const { length, example = "" } = this.#part ?? {};
-    if (length && /^[A-Za-z\d]+$/.test(example) && example.length === length) {
+    const { length, numeric, example = "" } = this.#part ?? {};
+    if (length && !numeric && /^[A-Za-z\d]+$/.test(example) && example.length === length) {
       text = text.normalize("NFKC").replace(/[\s,]/g, "");
       if (/^[A-Z]+$/.test(example)) text = text.toUpperCase();
     }
@@ -74,12 +86,17 @@ function charactersNeeded(template) {
   return Math.max(0, ...Array.from(places, ([, place]) => Number(place)));
 }
 
-function fillIn(template, typed) {
-  if (Array.isArray(template)) return template.map((each) => fillIn(each, typed));
+function number(text) {
+  const plain = text.normalize("NFKC").replace("−", "-");
+  return /^[-+]?\d+(\.\d+)?$/.test(plain) ? Number(plain) : NaN;
+}
+
+function fillIn(template, typed, read) {
+  const fill = (each) => fillIn(each, typed, read);
+  if (Array.isArray(template)) return template.map(fill);
   if (template && typeof template === "object") {
-    const entries = Object.entries(template).map(([key, each]) => [key, fillIn(each, typed)]);
-    return Object.fromEntries(entries);
+    return Object.fromEntries(Object.entries(template).map(([key, each]) => [key, fill(each)]));
   }
   if (typeof template !== "string" || !/^\$\d$/.test(template)) return template;
-  return template === "$0" ? typed : [...typed][template[1] - 1];
+  return read(template === "$0" ? typed : [...typed][template[1] - 1]);
 }

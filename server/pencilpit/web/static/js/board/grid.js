@@ -6,30 +6,29 @@ import { cellClasses, cellFace, cellLabel } from "./cell.js";
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export function drawGrid(grid, hand, key) {
-  const { rows, row_labels: ranks = [], column_labels: files = [] } = grid;
+  const { rows, row_labels: ranks = [], column_labels: files = [], title, block } = grid;
   const squares = rows.map((row, y) => row.map((cell, x) => square(cell, y, x)));
 
   function square(cell, y, x) {
     const place = files[x] && ranks[y] ? files[x] + ranks[y] : `row ${y + 1} column ${x + 1}`;
     const attributes = {
-      class: cellClasses(cell, hand),
+      class: [...cellClasses(cell, hand), ...blockEdges(y, x)],
       role: hand.seated ? "gridcell" : "cell",
       "aria-label": cellLabel(cell, hand, place),
       "aria-selected": hand.holds(cell) && "true",
       "data-key": `${key} ${y} ${x}`,
       "data-piece": cell.shape && cell.text && `${key} ${cell.seat} ${cell.text}`,
       tabindex: hand.seated && -1,
-      onclick: () => press(cell),
+      onclick: (event) => hand.press(cell, cell.name || place, event),
       onkeydown: (event) => onKey(event, cell, y, x),
       onfocus: () => makeTabStop(squares[y][x]),
     };
     return h("div", attributes, cellFace(cell, hand, { inGrid: true }));
   }
 
-  function press(cell) {
-    const click = hand.clickOn(cell);
-    if (click) click();
-    else if (hand.held) hand.hold(null);
+  function blockEdges(y, x) {
+    const starts = (index) => block > 0 && index > 0 && index % block === 0;
+    return [starts(y) && "block-top", starts(x) && "block-left"];
   }
 
   function onKey(event, cell, y, x) {
@@ -38,8 +37,8 @@ export function drawGrid(grid, hand, key) {
     if (down !== undefined) squares[y + down]?.[x + across]?.focus();
     else if (event.key === "Home") squares[y][0].focus();
     else if (event.key === "End") squares[y].at(-1).focus();
-    else if (event.key === "Enter" || event.key === " ") press(cell);
-    else return;
+    else if (event.key !== "Enter" && event.key !== " ") return;
+    else if (!event.repeat) hand.press(cell, "", event);
     event.preventDefault();
   }
 
@@ -57,10 +56,11 @@ export function drawGrid(grid, hand, key) {
   return h(
     "div",
     { class: "grid-frame", "--columns": rows[0]?.length ?? 1, "--rows": rows.length },
+    title && h("p", { class: "grid-title", "aria-hidden": "true" }, title),
     labels("ranks", ranks),
     h(
       "div",
-      { class: "grid", role: hand.seated ? "grid" : "table", "aria-label": "Squares" },
+      { class: "grid", role: hand.seated ? "grid" : "table", "aria-label": title || "Squares" },
       squares.map((row) => h("div", { role: "row" }, row)),
     ),
     labels("files", files),

@@ -11,7 +11,7 @@ export function miniature(parts, title) {
 
 function heart(parts) {
   const picture = parts.find(({ type }) => type === "grid" || type === "drawing");
-  if (picture) return [{ ...picture, row_labels: [], column_labels: [] }];
+  if (picture) return [{ ...picture, title: "", row_labels: [], column_labels: [] }];
   const tables = parts.filter(({ type }) => type === "table");
   const longest = tables.sort((a, b) => b.rows.length - a.rows.length).slice(0, 1);
   return longest.map((table) => ({ ...table, title: "", rows: table.rows.slice(0, 4) }));

@@ -10,12 +10,13 @@ const DRAW = {
   grid: drawGrid,
   table: drawTable,
   drawing: drawDrawing,
-  text: ({ text, size = "normal" }) => h("p", { class: ["words", size] }, text),
+  text: ({ text, size = "normal", monospaced }) =>
+    h("p", { class: ["words", size, monospaced && "monospaced scrolls"] }, text),
   buttons: (part, hand, key) => hand.seated && drawButtons(part, hand, key),
   field: (part, hand) => hand.seated && hand.field.draw(part, hand.toMove),
 };
 
-/** The tables of several seats, one after another, stand side by side. */
+/** Grids with titles, or the tables of several seats, one after another, stand side by side. */
 export function drawParts(parts, hand) {
   const drawn = [];
   parts.forEach((part, index) => {
@@ -23,19 +24,27 @@ export function drawParts(parts, hand) {
     const key = part.type + parts.slice(0, index).filter(({ type }) => type === part.type).length;
     const element = DRAW[part.type]?.(part, hand, key);
     if (!element) return;
-    if (part.type !== "table") drawn.push(element);
-    else if (part.seat !== undefined && parts[index - 1]?.seat !== undefined) {
-      drawn.at(-1).append(element);
-    } else drawn.push(h("div", { class: "sheets scrolls" }, element));
+    if (pairing(part) && pairing(part) === pairing(parts[index - 1])) drawn.at(-1).append(element);
+    else if (part.type === "table") drawn.push(h("div", { class: "sheets scrolls" }, element));
+    else drawn.push(pairing(part) ? h("div", { class: "grids" }, element) : element);
   });
   return drawn;
+}
+
+function pairing({ type, seat, title } = {}) {
+  return ((type === "table" && seat !== undefined) || (type === "grid" && Boolean(title))) && type;
 }
 
 function drawButtons({ buttons }, hand, key) {
   const drawn = buttons.map((button) => {
     const click = hand.clickOn(button);
     const attributes = {
-      class: [tint(button.colour), [...button.text].length === 1 && "key"],
+      class: [
+        tint(button.colour),
+        [...button.text].length === 1 && "key",
+        hand.lastPick !== null && button.move !== undefined && "primary",
+        hand.holds(button) && "held",
+      ],
       "aria-label": button.colour && `${button.text}, ${button.colour}`,
       "aria-disabled": !click && "true",
       "data-key": `${key} ${button.text}`,
@@ -46,8 +55,8 @@ function drawButtons({ buttons }, hand, key) {
   return drawn.length > 0 && h("div", { class: "row buttons" }, drawn);
 }
 
-/** Every cell, line, dot and button. */
+/** Every cell, polygon, line, dot and button. */
 export function elementsOf(parts) {
-  const held = (part) => [part.rows, part.lines, part.dots, part.buttons];
+  const held = (part) => [part.rows, part.polygons, part.lines, part.dots, part.buttons];
   return parts.map(held).flat(Infinity).filter((each) => each && typeof each === "object");
 }

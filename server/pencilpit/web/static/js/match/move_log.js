@@ -1,7 +1,7 @@
 // The list of moves and forfeits. In a replay, each move leads to the step that it made.
 
 import { getAsMe, list } from "../api.js";
-import { empty, fill, h, say, unseen } from "../dom.js";
+import { empty, fill, h, refill, say, unseen } from "../dom.js";
 import { forfeited, sitter } from "../words.js";
 import { moveWords } from "./move_words.js";
 import { seatMark } from "./seats.js";
@@ -9,19 +9,20 @@ import { seatMark } from "./seats.js";
 export class MoveLog {
   #list = h("ol");
   #queue = Promise.resolve();
-  #steps = 0;
+  /** Each move so far, with the element that holds its `words`. */
+  #moves = [];
   #forfeits = 0;
 
-  constructor({ root, announcer, route, schema }) {
-    Object.assign(this, { root, announcer, route, schema });
+  constructor({ root, announcer, route, schema, revealsMoves }) {
+    Object.assign(this, { root, announcer, route, schema, revealsMoves });
   }
 
-  /** Adds the moves and forfeits that a running match has gained. */
+  /** Adds the moves and forfeits that a running match has gained, and the secrets it has let out. */
   catchUp(match) {
     return this.#inTurn(async () => {
       // With more than two seats, one can drop out without a step being made.
       const mayDrop = match.status === "playing" && match.players.length > 2;
-      const lines = match.step > this.#steps || mayDrop ? await this.#newLines(match) : [];
+      const lines = match.step > this.#moves.length || mayDrop ? await this.#newLines(match) : [];
       this.#list.append(...lines);
       this.#attach();
       if (!lines.length) return;
@@ -31,8 +32,8 @@ export class MoveLog {
     });
   }
 
-  /** Reads an ended match's moves afresh, for its secrets are now out. */
-  reread(match, addressOf, goTo) {
+  /** Reads an ended match's moves afresh, with when `seat`, if not null, saw the secret ones. */
+  reread(match, seat, addressOf, goTo) {
     return this.#inTurn(async () => {
       const link = (step) => ({
         href: addressOf(step),
@@ -42,13 +43,14 @@ export class MoveLog {
           goTo(step);
         },
       });
-      this.#steps = this.#forfeits = 0;
-      fill(this.#list, await this.#newLines(match, link));
+      [this.#moves, this.#forfeits] = [[], 0];
+      fill(this.#list, await this.#newLines(match, link, seat));
       this.#attach();
     });
   }
 
   mark(step, addressOf) {
+    for (const each of this.#moves) if (each.hidden_until) this.#word(each, step < each.hidden_until);
     const links = this.#list.querySelectorAll("a");
     links.forEach((link, index) => {
       link.ariaCurrent = index + 1 === step ? "step" : null;
@@ -64,19 +66,27 @@ export class MoveLog {
     return (this.#queue = this.#queue.then(task, task));
   }
 
-  async #newLines(match, link = () => null) {
-    const cursor = String(this.#steps);
-    const { items, forfeits } = await list(this.route, { cursor }, Infinity, getAsMe);
+  async #newLines(match, link = () => null, seat = null) {
+    const moves = this.#moves;
+    const secret = this.revealsMoves ? moves.findIndex(({ move }) => move === null) : -1;
+    const from = secret < 0 ? moves.length : secret;
+    const query = { cursor: String(from), names: true, seat };
+    const { items, forfeits } = await list(this.route, query, Infinity, getAsMe);
+    items.splice(0, moves.length - from).forEach((again, index) => {
+      const known = moves[from + index];
+      if (known.move === null) this.#word(Object.assign(known, again));
+    });
     const lines = [];
     const addForfeits = () => {
-      while (forfeits[this.#forfeits]?.step <= this.#steps) {
+      while (forfeits[this.#forfeits]?.step <= moves.length) {
         lines.push(forfeitLine(match, forfeits[this.#forfeits++]));
       }
     };
     addForfeits();
     for (const move of items) {
-      this.#steps += 1;
-      lines.push(this.#line(match, move, this.#steps, link(this.#steps)));
+      moves.push(Object.assign(move, { words: h("span") }));
+      this.#word(move);
+      lines.push(this.#line(match, move, moves.length, link(moves.length)));
       addForfeits();
     }
     return lines;
@@ -86,8 +96,13 @@ export class MoveLog {
     fill(this.root, this.#list.children.length ? this.#list : empty("No moves yet."));
   }
 
-  #line(match, { seat, move, ms, opening, note }, step, link) {
-    const words = move === null ? h("i", null, "a secret move") : moveWords(move, this.schema);
+  #word({ move, name, words }, isHidden = move === null) {
+    refill(words, isHidden, () => {
+      return isHidden ? h("i", null, "a secret move") : (name ?? moveWords(move, this.schema));
+    });
+  }
+
+  #line(match, { seat, words, ms, opening, note }, step, link) {
     const time = ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
     const content = [
       h("span", { class: "number" }, step),

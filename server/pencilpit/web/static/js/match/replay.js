@@ -3,11 +3,14 @@
 import { getAsMe } from "../api.js";
 import { empty, fill, h, svg } from "../dom.js";
 import { address } from "../links.js";
-import { given } from "../page.js";
+import { complain, given } from "../page.js";
 import { sitter } from "../words.js";
 
 const PLAY_MS = 600;
+const COPY = "Copy a link to this step";
 const ICONS = {
+  [COPY]: "M5 1h9v10h-3V9.5h1.5v-7h-6V4H5zM2 5h8v10H2zM3.5 6.5v7h5v-7z",
+  Copied: "M6.2 13L1.5 8.3l1.3-1.3 3.4 3.4L13.2 3.4l1.3 1.3z",
   "First step": "M4 3h2v10H4zM13 3v10L6 8z",
   "Previous step": "M10.5 3L5 8l5.5 5 1-1.2L7.3 8l4.2-3.8z",
   Play: "M4.5 2.5v11L13.5 8z",
@@ -45,13 +48,18 @@ export class Replay {
       this.#playButton,
       iconButton("Next step", () => this.#jump(this.#step + 1)),
       iconButton("Last step", () => this.#jump(last)),
+      iconButton(COPY, (event) => this.#copyLink(event.currentTarget)),
     ];
     const steps = h("div", { class: "steps-row" }, this.#slider, this.#counter);
     fill(root, steps, h("div", { class: "row" }, h("div", null, buttons), this.#viewpoints()));
     root.hidden = false;
     document.addEventListener("keydown", (event) => this.#onKey(event));
     this.#show();
-    await this.log.reread(this.ended, this.#addressOf, (step) => this.#jump(step));
+    await this.#listMoves();
+  }
+
+  async #listMoves() {
+    await this.log.reread(this.ended, this.#seat, this.#addressOf, (step) => this.#jump(step));
     this.log.mark(this.#step, this.#addressOf);
   }
 
@@ -63,12 +71,25 @@ export class Replay {
     const onchange = ({ target }) => {
       this.#seat = target.selectedIndex ? target.selectedIndex - 1 : null;
       this.#goTo(this.#step);
+      this.#listMoves().catch(complain);
     };
     const everything = option(given.reveals ? "With all secrets shown" : "As a spectator", null);
     return h("select", { "aria-label": "Point of view", onchange }, everything, seats);
   }
 
   #addressOf = (step) => address(location.pathname, { at: step, seat: this.#seat });
+
+  async #copyLink(button) {
+    const link = location.origin + this.#addressOf(this.#step);
+    try {
+      await navigator.clipboard.writeText(link);
+      setIcon(button, "Copied");
+      setTimeout(() => setIcon(button, COPY), 2000);
+    } catch {
+      // A page served over plain HTTP has no clipboard.
+      prompt(COPY, link);
+    }
+  }
 
   #onKey(event) {
     const isTaken = event.ctrlKey || event.metaKey || event.altKey;
@@ -141,7 +162,7 @@ function iconButton(name, onclick) {
 
 function setIcon(button, name) {
   button.ariaLabel = button.title = name;
-  const path = svg("path", { d: ICONS[name] });
+  const path = svg("path", { d: ICONS[name], "fill-rule": "evenodd" });
   fill(button, svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, path));
   return button;
 }

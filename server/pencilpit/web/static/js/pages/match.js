@@ -1,7 +1,8 @@
 // A match: live until it ends, and a replay from then on.
 
-import { post } from "../api.js";
+import { getAsMe, post } from "../api.js";
 import { Board } from "../board/board.js";
+import { hasMouse } from "../board/hand.js";
 import { byId, empty, fill, h, refill, say } from "../dom.js";
 import { gameRoute, ladderPage } from "../links.js";
 import { actions, invitation } from "../match/actions.js";
@@ -22,9 +23,15 @@ const log = new MoveLog({
   announcer: byId("last-move"),
   route: `${route}/moves`,
   schema: given.moveSchema,
+  revealsMoves: given.revealsMoves,
 });
-const board = new Board(byId("board"), given.moveSchema, async (turn, move) => {
-  follower.expect((await post(`${route}/moves?legal=false`, { turn, move })).step);
+const board = new Board(byId("board"), given.moveSchema, {
+  async send(turn, move) {
+    follower.expect((await post(`${route}/moves?legal=false`, { turn, move })).step);
+  },
+  async preview(picks) {
+    return (await getAsMe(route, { board: true, legal: false, picks: picks.join("|") })).board;
+  },
 });
 let seating = "";
 
@@ -69,7 +76,10 @@ function showLive(match) {
 }
 
 async function showEnded(ended) {
+  // One Tab from "Play again", and not on it, where an Enter meant for the board would press it.
+  const wasPlaying = byId("board").contains(document.activeElement);
   showSurroundings(ended);
+  if (wasPlaying && hasMouse.matches) byId("actions").focus();
   if (ended.step > 0) return new Replay({ ended, route, board, log }).open(byId("replay"));
   fill(byId("moves"), empty("None were made."));
   if (ended.view === null) return board.cover(empty("This match ended before it began."));
