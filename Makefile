@@ -7,6 +7,7 @@ PIN := --quiet --universal --python-version 3.11 --no-header --no-annotate
 PYTEST := $(BIN)/pytest --numprocesses $(TEST_JOBS) --dist loadscope
 SITE := tests/web
 GAMES := tests/plugins
+CONTESTS := tests/contests
 FAILURES := tests/faults tests/compatibility/test_migrations.py
 API_CHECK := scripts/api_compatibility
 
@@ -16,16 +17,19 @@ serve: install
 
 install: .venv/installed
 
-.PHONY: test lint test-site test-games test-failures test-typescript test-reach test-install test-cluster api-check
+.PHONY: test lint test-site test-games test-contests test-failures test-typescript test-reach test-install test-cluster api-check
 test: .venv/installed-test
 	@$(BIN)/python -m compileall -q server plugins clients/python
-	$(PYTEST) $(addprefix --ignore=,$(SITE) $(GAMES) $(FAILURES)) $(ARGS)
+	$(PYTEST) $(addprefix --ignore=,$(SITE) $(GAMES) $(CONTESTS) $(FAILURES)) $(ARGS)
 
 test-site: .venv/installed-test
 	$(PYTEST) $(SITE) $(ARGS)
 
 test-games: .venv/installed-test
 	$(PYTEST) $(GAMES) $(ARGS)
+
+test-contests: .venv/installed-test
+	$(PYTEST) $(CONTESTS) $(ARGS)
 
 test-failures: .venv/installed-test
 	$(PYTEST) $(FAILURES) $(ARGS)

@@ -110,6 +110,31 @@ def test_every_filter_gives_full_pages_of_just_its_matches(redis, monkeypatch, l
     with_store(redis, check)
 
 
+def test_a_page_takes_no_more_reads_behind_four_times_the_hidden_matches(redis):
+    shown = list(jumble(200))
+
+    async def only_z(ladders):
+        return {"z"}.intersection(ladders)
+
+    async def reads(store, numbers):
+        rest = ("a", "B"), "finished", (1, 0), "z", ("v1", "+")
+        await put(store, [made_up(n, *rest) for n in numbers])
+        redis.call("CONFIG", "RESETSTAT")
+        for wanted in (MatchFilter(), MatchFilter(player="a"), MatchFilter(ladder="z")):
+            page, _ = await lists.find(store, wanted, None, 5, only_z)
+            in_view = [m for m in shown if not passes(MatchFilter(ladder="z"), m)]
+            expected = [m.setup.id for m in reversed(in_view) if passes(wanted, m)]
+            assert [match.setup.id for match in page] == expected[:5]
+        return redis.call("INFO", "commandstats")["cmdstat_zrange"]["calls"]
+
+    async def compare(store):
+        await put(store, shown)
+        few = await reads(store, range(1000, 3500))
+        assert await reads(store, range(3500, 11_000)) == few
+
+    with_store(redis, compare)
+
+
 def test_a_page_takes_no_more_reads_under_ten_times_the_records(redis):
     def others(numbers):
         """Each has one value that a filter asks for, so no list of one field would help."""

@@ -256,6 +256,7 @@ class AsyncClient:
         hidden: bool | None = None,
         roster: Sequence[str] | None = None,
         code: str | None = None,
+        entries_from: str | None = None,
         format: str | None = None,
         rounds: int | None = None,
         groups: int | None = None,
@@ -266,7 +267,7 @@ class AsyncClient:
         body = _given(name=name, options=options, clock=clock, players=players)
         body |= _given(max_matches=max_matches, openings=openings, seats=seats)
         body |= _given(one_entry=one_entry, hidden=hidden, roster=roster, code=code)
-        body |= _given(format=format, rounds=rounds, groups=groups)
+        body |= _given(entries_from=entries_from, format=format, rounds=rounds, groups=groups)
         body |= _given(grace_seconds=grace_seconds, seed=seed)
         times = _given(starts_at=starts_at, closes_at=closes_at)
         body |= {name: each.astimezone(UTC) for name, each in times.items()}

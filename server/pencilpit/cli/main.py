@@ -9,6 +9,8 @@ _COMMANDS = {
     "bot": "bot",
     "arena": "arena",
     "duel": "duel",
+    "ladder": "ladder",
+    "token": "token",
     "replay": "replay",
     "games": "games",
     "new-game": "new_game",

@@ -48,6 +48,8 @@ class Admission(Struct, frozen=True, array_like=True):
     """The one for all, if there is one."""
     roster_digest: bytes = b""
     """Of the roster that it was opened with, which is stored apart. Empty if it has none."""
+    source: str | None = None
+    """If it took over another's entries: the ladder whose members and roster it goes by."""
 
     @property
     def needs_code(self) -> bool:

@@ -24,6 +24,9 @@ from pencilpit.web.rendering import Renderer
 from pencilpit.web.sample import sample
 
 _READ = [HttpMethod.GET, HttpMethod.HEAD]
+_Unchecked = Annotated[str | None, Parameter(query="unchecked")]
+"""Sends the page, which holds only its own address, whether or not there is such a thing. The
+request has no token, so a member of a hidden ladder asks for this: see js/pages/missing.js."""
 
 
 class Site:
@@ -77,15 +80,17 @@ class Site:
     async def _matches(self, game: str) -> Response[str]:
         return self._renderer.reply("matches", game=self._find(game).plugin)
 
-    async def _match(self, game: str, match: str) -> Response[str]:
+    async def _match(self, game: str, match: str, unchecked: _Unchecked = None) -> Response[str]:
         found = self._find(game)
-        await _confirm(found.access.match(match, None))
+        if unchecked is None:
+            await _confirm(found.access.match(match, None))
         moves = standalone_schemas(found.plugin)["move"]
         return self._renderer.reply("match", game=found.plugin, id=match, move_schema=moves)
 
-    async def _ladder(self, game: str, ladder: str) -> Response[str]:
+    async def _ladder(self, game: str, ladder: str, unchecked: _Unchecked = None) -> Response[str]:
         found = self._find(game)
-        await _confirm(found.access.ladder(ladder, None))
+        if unchecked is None:
+            await _confirm(found.access.ladder(ladder, None))
         return self._renderer.reply("ladder", game=found.plugin, ladder=ladder.lower())
 
     async def _duel(self, game: str, duel: str) -> Response[str]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import AsyncIterator
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, Struct, json
 
@@ -11,20 +11,25 @@ from pencilpit import spreadsheet
 from pencilpit.api.operation.declaration import Call, Operations, Text
 from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.routes.standings import standing_pages
+from pencilpit.api.routes.tournaments import table_of
 from pencilpit.api.shapes import rendering
 from pencilpit.api.shapes.fields import Count, OfPlayer, OfVersion
 from pencilpit.api.shapes.standings import STANDING_COLUMNS
-from pencilpit.ladder.model import Ladder, entry_key
+from pencilpit.ladder.model import Ladder, Progress, entry_key
 from pencilpit.match.filters import MatchFilter
 from pencilpit.match.model import Match
 from pencilpit.service.unknown_names import unknown_names
+
+if TYPE_CHECKING:
+    from pencilpit.ladder.report import TournamentReport
 
 operations = Operations()
 
 _RECORDS_A_PAGE = 100
 _CSV = "text/csv; charset=utf-8"
-_OF_A_MATCH = ("match", "created_at", "group", "status", "reason", "counted", "moves")
+_OF_A_MATCH = ("match", "created_at", "round", "group", "status", "reason", "counted", "moves")
 _OF_A_SEAT = ("player", "version", "outcome", "payoff", "forfeit")
+_BESIDE_POINTS = ("rating", "faults", "timeouts", "no_shows", "mean_move_ms", "hosted")
 
 _encode_lines = json.Encoder().encode_lines
 
@@ -61,9 +66,12 @@ async def export_records(call: Call, query: RecordsQuery) -> Text:
 async def export_standings(call: Call) -> Text:
     """Get a ladder's standings for a spreadsheet, best first.
 
+    Those of a tournament that has begun are its table, with each entry's rating and mishaps.
     Text that a spreadsheet would run or change, such as `=A1` or `007`, has `'` before it.
     """
     ladder, progress = await call.game.access.ladder(call.path["ladder"], call.caller)
+    if ladder.tournament and progress.begun:
+        return Text(await _table(call, ladder, progress), _saved_as(ladder, "standings"))
 
     async def lines() -> AsyncIterator[bytes]:
         yield spreadsheet.heading(STANDING_COLUMNS)
@@ -86,10 +94,24 @@ async def export_results(call: Call) -> Text:
 
     async def lines() -> AsyncIterator[bytes]:
         yield spreadsheet.heading([*_OF_A_MATCH, *by_seat])
+        report = None
         async for matches in _pages(call, MatchFilter(ladder=ladder.name, ended=True), math.inf):
-            yield spreadsheet.lines(_result(match, barred) for match in matches)
+            if ladder.tournament and report is None:  # Not sooner, so that it has the newest.
+                report = await call.game.tournaments.report(ladder)
+            yield spreadsheet.lines(_result(match, barred, report) for match in matches)
 
     return Text(lines(), _saved_as(ladder, "results"))
+
+
+async def _table(call: Call, ladder: Ladder, progress: Progress) -> bytes:
+    rated = {r.player: r async for rows in standing_pages(call, ladder, progress) for r in rows}
+    return spreadsheet.table(
+        [
+            spreadsheet.flat(row)
+            | {name: getattr(rated[row.player], name) for name in _BESIDE_POINTS}
+            for row in (await table_of(call, ladder)).rows
+        ]
+    )
 
 
 async def _pages(call: Call, wanted: MatchFilter, most: float) -> AsyncIterator[list[Match]]:
@@ -103,13 +125,14 @@ async def _pages(call: Call, wanted: MatchFilter, most: float) -> AsyncIterator[
             return
 
 
-def _result(match: Match, barred: set[str]) -> list[object]:
+def _result(match: Match, barred: set[str], report: "TournamentReport | None") -> list[object]:
     setup, ending = match.setup, match.ending
     assert ending is not None and setup.pairing is not None
     seated = list(zip(map(str, match.players), setup.pairing.versions, strict=True))
     counted = ending.payoffs is not None and barred.isdisjoint(entry_key(*each) for each in seated)
-    row = [setup.id, setup.created_at, setup.pairing.group, match.status, ending.reason]
-    row += counted, match.step
+    group = setup.pairing.group
+    row = [setup.id, setup.created_at, report and report.round_of(group), group, match.status]
+    row += ending.reason, counted, match.step
     forfeits = {each.seat: "fault" if each.fault else each.reason for each in match.forfeits}
     for seat, entry in enumerate(seated):
         payoff = ending.payoffs[seat] if ending.payoffs else None

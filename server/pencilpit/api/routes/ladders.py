@@ -24,14 +24,16 @@ from pencilpit.api.shapes.ladder import (
     summary,
 )
 from pencilpit.ladder import model
+from pencilpit.ladder.roster import MOST_PLACES
 from pencilpit.ladder.tournament.terms import tournament_terms
 from pencilpit.match.layout import layout_of
 from pencilpit.match.refusal import Refusal
+from pencilpit.service.ladders.ladders import Handover
 
 operations = Operations()
 
 LADDER = GAME + "/ladders/{ladder}"
-_Players = Annotated[list[PlayerName], Meta(min_length=1, max_length=64)]
+_Players = Annotated[list[PlayerName], Meta(min_length=1, max_length=MOST_PLACES)]
 _MaxMatches = Annotated[int, Meta(ge=1, le=1_000_000_000)]
 _OneEntry = Annotated[
     bool, Meta(description="A player's new version replaces its last, as in every tournament.")
@@ -76,6 +78,13 @@ class NewLadder(Body, frozen=True):
     code: Annotated[
         JoinCode | None,
         Meta(description="One code for all to join with. A `roster` then holds players' names."),
+    ] = None
+    entries_from: Annotated[
+        LadderName | None,
+        Meta(
+            description="Another ladder of the caller's. The hosted bots that `players` have there "
+            "are entered at once, and its members can see this one."
+        ),
     ] = None
     format: tournament.Format = None
     rounds: tournament.Rounds = None
@@ -144,7 +153,7 @@ async def list_ladders(call: Call, query: LaddersQuery) -> Page[Ladder]:
     "POST",
     GAME + "/ladders",
     status=201,
-    errors=("name_taken", "invalid_setup", "limit_reached"),
+    errors=("not_a_player", "not_found", "name_taken", "invalid_setup", "limit_reached"),
     needs_token=True,
     links=_links("/name") | dict.fromkeys(_OWNERS_LINKS, Link({"ladder": "$response.body#/name"})),
     example={"name": "blitz", "clock": {"move_ms": 100, "bank_ms": 1000}},
@@ -174,7 +183,10 @@ async def create_ladder(call: Call, body: NewLadder) -> Ladder:
         tournament=terms,
     )
     draft, book = ladders.with_openings(draft, body.openings)
-    return await show_ladder(call, *await ladders.open(draft, book, body.roster or ()))
+    handover = Handover()
+    if body.entries_from is not None:
+        draft, handover = await call.game.members.taking_over(draft, body.entries_from)
+    return await show_ladder(call, *await ladders.open(draft, book, body.roster or (), handover))
 
 
 @operations.add("GET", LADDER, errors=("not_found",))

@@ -5,9 +5,10 @@ from functools import partial
 
 import click
 
-from pencilpit.cli.names import choose, find_game
+from pencilpit.cli.names import find_game
 from pencilpit.cli.output.terminal import run
 from pencilpit.cli.playing.entrant import Entrant
+from pencilpit.cli.playing.joining import code_option, find_ladder
 from pencilpit.cli.playing.ladder_session import LadderSession
 from pencilpit.cli.playing.options import (
     concurrency_option,
@@ -16,11 +17,10 @@ from pencilpit.cli.playing.options import (
     registration_key_option,
     split_roles,
 )
-from pencilpit.cli.playing.tokens import sign_in
-from pencilpit_client import ApiError, AsyncClient
+from pencilpit.cli.playing.tokens import kept_token, sign_in
+from pencilpit_client import AsyncClient
 from pencilpit_client.player_names import player_name
 from pencilpit_client.protocol_lookup import find_protocol
-from pencilpit_client.shapes import Ladder
 from pencilpit_client.source import find
 from pencilpit_client.transport import DEFAULT_URL
 
@@ -36,6 +36,7 @@ from pencilpit_client.transport import DEFAULT_URL
 @registration_key_option
 @click.option("--version", help="What the rating is kept under.  [default: a hash of the code]")
 @click.option("--ladder", default="main", show_default=True, help="The ladder to enter.")
+@code_option
 @click.option(
     "--matches", "-n", type=click.IntRange(min=1), metavar="N", help="Stop after N matches."
 )
@@ -53,6 +54,7 @@ def bot(
     registration_key: str | None,
     version: str | None,
     ladder: str,
+    code: str | None,
     matches: int | None,
     roles: tuple[str, ...],
     jobs: int,
@@ -68,9 +70,16 @@ def bot(
     async def play() -> int:
         source = find(file)
         async with AsyncClient(url) as visitor:
-            found = await _find_ladder(visitor, (await find_game(visitor, game)).name, ladder)
-        find_protocol(source.protocol, found.game)
+            chosen = (await find_game(visitor, game)).name
+        find_protocol(source.protocol, chosen)
         player = name or player_name(source.file_stem)
+        # A new name is taken only once the bot has loaded, unless there is a code to join with.
+        if code is None:
+            known = token.strip() if token else await kept_token(url, player)
+        else:
+            _, known = await _identify(url, player, token, registration_key)
+        async with AsyncClient(url, known) as client:
+            found = await find_ladder(client, chosen, ladder, code)
         entrant = Entrant(source, visitor.url, jobs, concurrency)
         entrant.roles = split_roles(",".join(roles)) if roles else None
         try:
@@ -82,16 +91,6 @@ def bot(
             await entrant.close()
 
     sys.exit(run(play()))
-
-
-async def _find_ladder(client: AsyncClient, game: str, name: str) -> Ladder:
-    try:
-        return await client.ladder(game, name)
-    except ApiError as error:
-        if error.status != 404 or not (ladders := await client.ladders(game)):
-            raise
-    by_name = {ladder.name: ladder for ladder in ladders}
-    return by_name[choose(name, list(by_name), "ladder")]
 
 
 async def _identify(url: str, name: str, token: str | None, key: str | None) -> tuple[str, str]:

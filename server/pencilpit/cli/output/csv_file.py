@@ -4,6 +4,7 @@ import errno
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -22,7 +23,7 @@ def _writable(context: click.Context, flag: click.Parameter, file: Path | None) 
 
 def csv_file_option(
     flag: str, name: str, what: str
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     return click.option(
         flag,
         name,

@@ -42,6 +42,8 @@ class LadderSession:
                 f"{entrant.name} (version {entrant.version}) is playing {ladder.game} on the "
                 f"ladder {ladder.name} at {self._client.url}. Ctrl-C stops it."
             )
+            if not ladder.begun:
+                note("It has not begun. Leave this running, and the bot will play when it does.")
             await alongside(
                 self._over.wait(), entrant.play(), self._leave(), self._show(), self._check()
             )
@@ -71,6 +73,8 @@ class LadderSession:
     async def _counts(self) -> tuple[int, int]:
         """How many of this version's matches have ever started, and ended."""
         entries = await self._client.entries(*self._where, version=self._entrant.version)
+        if entries and entries[0].disqualified and not entries[0].running:
+            raise PencilpitError(f"{self._entrant.name} is disqualified from {self._ladder.name}")
         return (entries[0].started, entries[0].ended) if entries else (0, 0)
 
     async def _show(self) -> None:

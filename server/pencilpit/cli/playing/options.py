@@ -80,11 +80,14 @@ class Terms:
 
     @property
     def clock(self) -> dict[str, int] | None:
-        """None for the ladders' own. A limit on each move is meant strictly, so it has no bank."""
-        if self.move_ms is None and self.bank_ms is None:
-            return None
-        move_ms = 10_000 if self.move_ms is None else self.move_ms
-        return {"move_ms": move_ms, "bank_ms": self.bank_ms or 0}
+        return clock_of(self.move_ms, self.bank_ms)
+
+
+def clock_of(move_ms: int | None, bank_ms: int | None) -> dict[str, int] | None:
+    """None for the ladders' own. A limit on each move is meant strictly, so it has no bank."""
+    if move_ms is None and bank_ms is None:
+        return None
+    return {"move_ms": 10_000 if move_ms is None else move_ms, "bank_ms": bank_ms or 0}
 
 
 def _read_options(
@@ -139,7 +142,7 @@ roles_option = click.option(
 )
 
 
-def tournament_options(command: Callable[..., None]) -> Callable[..., None]:
+def tournament_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(_TOURNAMENT):
         command = option(command)
     return command
@@ -156,7 +159,7 @@ _TOURNAMENT = (
     click.option(
         "--format",
         type=click.Choice(FORMATS, case_sensitive=False),
-        help="Play a tournament, seeded in the order of the bots.",
+        help="Play a tournament, seeded in the order of its players.",
     ),
     click.option(
         "--rounds",
@@ -171,8 +174,7 @@ _TOURNAMENT = (
         help="Play each of a tournament's pairings N times round the seats.  [default: 1]",
     ),
 )
-_TERMS = (
-    game_option,
+_OF_A_MATCH = (
     click.option(
         "--option",
         "--options",
@@ -201,8 +203,6 @@ _TERMS = (
         metavar="MS",
         help="Spare time for a match.  [default: 60000, or 0 with --move-ms]",
     ),
-    jobs_option,
-    concurrency_option,
     click.option(
         "--openings",
         metavar="N|FILE",
@@ -210,6 +210,12 @@ _TERMS = (
         help="Start each group of matches after N random moves, or from a book or saved records. "
         "0 is the standard start.  [default: the game's own, if it has any]",
     ),
+)
+_TERMS = (
+    game_option,
+    *_OF_A_MATCH,
+    jobs_option,
+    concurrency_option,
     click.option("--same-deals", is_flag=True, help="Give the matches of a group the same chance."),
     click.option(
         "--seed", type=click.IntRange(0, 2**53 - 1), metavar="N", help="Make the run repeatable."
@@ -225,6 +231,13 @@ _TERMS = (
     registration_key_option,
     json_option,
 )
+
+
+def match_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The flags that say what is played: options, seats, clock and openings."""
+    for option in reversed(_OF_A_MATCH):
+        command = option(command)
+    return command
 
 
 def _check(terms: Terms) -> None:

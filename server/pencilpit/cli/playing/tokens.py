@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import platformdirs
 
@@ -26,15 +26,28 @@ def token_file(url: str, name: str) -> Path:
     return folder / f"{quote(name.lower(), safe='')}.txt"
 
 
+async def kept_names(url: str) -> list[str]:
+    """The players that have a token on this machine, though it may no longer work."""
+    folders = {token_file(each, "").parent for each in await _addresses(url)}
+    return sorted({unquote(file.stem) for folder in folders for file in folder.glob("*.txt")})
+
+
+async def kept_token(url: str, name: str) -> str | None:
+    """Unlike `sign_in`, it registers nobody."""
+    addresses = await _addresses(url)
+    for file in dict.fromkeys(token_file(each, name) for each in addresses):
+        with suppress(OSError):
+            if token := await _known(addresses[0], file, []):
+                return token
+    return None
+
+
 async def sign_in(url: str, name: str, registration_key: str | None) -> str:
     """The token of that player, who is registered on first use."""
-    async with AsyncClient(url) as client:
-        await client.games()
-        typed, url = client.url, client._transport.address.current
+    url, *former = await _addresses(url)
     file = token_file(url, name)
     refusals: list[str] = []
-    # Before the server moved to https. Never the reverse: that token must not travel in the clear.
-    earlier = {token_file(each, name) for each in (typed, url.replace("https://", "http://", 1))}
+    earlier = {token_file(each, name) for each in former}
     try:
         # A token that is there may be in a folder that cannot be written to.
         if file.exists() and (token := await _known(url, file, refusals)):
@@ -66,6 +79,15 @@ async def sign_in(url: str, name: str, registration_key: str | None) -> str:
         raise
     except OSError as error:
         raise PencilpitError(f"Cannot keep the token in {file}: {error.strerror}") from None
+
+
+async def _addresses(url: str) -> tuple[str, str, str]:
+    """Where the server is now, and then where its tokens may have been kept before."""
+    async with AsyncClient(url) as client:
+        await client.games()
+        current = client._transport.address.current
+    # Before the server moved to https. Never the reverse: that token must not travel in the clear.
+    return current, client.url, current.replace("https://", "http://", 1)
 
 
 def _opened(file: Path) -> BinaryIO:

@@ -8,6 +8,7 @@ from hashlib import sha256
 from random import SystemRandom
 from typing import Any, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pencilpit.game.interface import AnyGame
@@ -43,6 +44,17 @@ T = TypeVar("T")
 
 _RETRY_AT_LIMIT_SECONDS = 60
 _NAME = re.compile(r"[\w-]{1,32}", re.ASCII)
+
+
+class Handover(Struct, frozen=True):
+    """What a new ladder takes from an earlier one."""
+
+    entries: Sequence[Entry] = ()
+    readers: Sequence[str] = ()
+    """Who may see it, if it is hidden, though they do not play."""
+
+
+_NOTHING = Handover()
 
 
 class Ladders:
@@ -125,7 +137,7 @@ class Ladders:
         return replace(draft, openings=openings), book
 
     async def open(
-        self, ladder: Ladder, book: Book, roster: Sequence[str] = ()
+        self, ladder: Ladder, book: Book, roster: Sequence[str] = (), handover: Handover = _NOTHING
     ) -> tuple[Ladder, Progress]:
         if ladder.name == MAIN or ladder.name.startswith(DUEL_PREFIX):
             detail = f"{MAIN}, and names that start with {DUEL_PREFIX}, are reserved"
@@ -139,7 +151,8 @@ class Ladders:
             _check_tournament(ladder, ladder.tournament, len(places))
         if ladder.closes_at is not None and not await self.find(ladder.name):
             _check_times(ladder.starts_at, ladder.closes_at)
-        commit = self.opening(ladder, book)
+        commit = self.opening(ladder, book, carried=handover.entries)
+        commit.writes += members.showing(self._store.keys, ladder, handover.readers)
         if places:
             commit.absorb(members.adding(self._store, ladder.name, places))
         if await self._store.commit([commit]) == ["max_open_ladders"]:
@@ -149,7 +162,13 @@ class Ladders:
             raise Refusal("name_taken", f"There is a ladder named {ladder.name}; choose another")
         return stored, progress
 
-    def opening(self, ladder: Ladder, book: Book, own_version: str | None = None) -> Commit:
+    def opening(
+        self,
+        ladder: Ladder,
+        book: Book,
+        own_version: str | None = None,
+        carried: Sequence[Entry] = (),
+    ) -> Commit:
         """The commit that opens a ladder with its house bots entered, and its owner if so asked."""
         store, now = self._store, datetime.now(UTC)
         assert ladder.owner is not None
@@ -158,7 +177,18 @@ class Ladders:
         commit.absorb(limits.needing_room(store, "max_open_ladders", ladder.owner, most_open))
         for_house = house_concurrency(ladder.clock, ladder.seats)
         concurrency = ladder.duel.concurrency if ladder.duel else for_house
-        entries: list[Entry] = []
+        entries = [
+            Entry(
+                each.player,
+                each.version,
+                n,
+                now,
+                each.concurrency,
+                hosted=each.hosted,
+                roles=None if ladder.tournament else each.roles,
+            )
+            for n, each in enumerate(carried)
+        ]
         for player in dict.fromkeys(
             (*(ladder.players or ()), *house_players(ladder, store.plugin))
         ):

@@ -3,12 +3,14 @@
 import secrets
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pencilpit.game.reading import quote
 from pencilpit.ladder.model import Ladder, Progress
 from pencilpit.ladder.roster import Place, new_places, plain_code
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.ladders.access import Access
-from pencilpit.service.ladders.ladders import Ladders
+from pencilpit.service.ladders.ladders import Handover, Ladders
 from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import members, reading
 
@@ -65,9 +67,21 @@ class Members:
             await self._store.commit([members.adding(self._store, ladder.name, new)])
 
     async def roster_names(self, ladder: Ladder, players: Sequence[str]) -> dict[str, str | None]:
-        if not ladder.admission.roster_digest:
-            return {}
-        return await members.joined(self._store, ladder.name, players)
+        source = ladder.name if ladder.admission.roster_digest else ladder.admission.source
+        return await members.joined(self._store, source, players) if source else {}
+
+    async def taking_over(self, draft: Ladder, name: str) -> tuple[Ladder, Handover]:
+        """Let a new ladder's players bring their hosted bots from another of its owner's."""
+        earlier, _ = await self._access.owned(name, str(draft.owner), "take over its entries")
+        if not draft.players:
+            raise Refusal("invalid_setup", f"Name the players to take from {earlier.name}")
+        source = earlier.admission.source or earlier.name
+        entries, _ = await reading.roster(self._store, earlier.name)
+        newest = {each.player: each for each in entries if each.may_play}
+        hosted = [newest[p] for p in draft.players if p in newest and newest[p].hosted]
+        readers = [*(earlier.players or ()), *await members.everyone(self._store, source)]
+        draft = replace(draft, admission=replace(draft.admission, source=source))
+        return draft, Handover(hosted, readers)
 
     async def _place(self, name: str, ladder: Ladder, player: str, code: str) -> Place | None:
         """The place that the code is for, or None if it is right and there is no roster."""

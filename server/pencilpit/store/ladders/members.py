@@ -35,6 +35,12 @@ async def joined(store: GameStore, ladder: str, players: Sequence[str]) -> dict[
     return {player: json.decode(name) for player, name in zip(players, stored, strict=True) if name}
 
 
+async def everyone(store: GameStore, ladder: str) -> list[str]:
+    """All who have joined."""
+    players = await store.connection.call("HKEYS", store.keys.ladder(ladder).members)
+    return [each.decode() for each in players]
+
+
 async def shown_to(store: GameStore, player: str, hidden: Sequence[str]) -> set[str]:
     """Those of these hidden ladders that the player may see."""
     scores = await snapshot(store, *(("ZSCORE", store.keys.hidden_of(player), n) for n in hidden))

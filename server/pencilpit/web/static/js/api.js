@@ -1,6 +1,6 @@
 // The public API. Every request is safe to repeat, so each is sent until it is answered.
 
-import { byId, say } from "./dom.js";
+import { byId, h, say } from "./dom.js";
 import { me, setAside } from "./identity.js";
 import { address } from "./links.js";
 import { pause } from "./waiting.js";
@@ -17,17 +17,23 @@ export class Problem extends Error {
   }
 }
 
-/** A read that anyone may make. */
-export const get = (path, query) => request("GET", path, { query, token: null });
-
 /** A read as this browser's player, or as a spectator if there is none. */
-export async function getAsMe(path, query, signal) {
+export async function get(path, query, signal) {
   try {
     return await request("GET", path, { query, signal });
   } catch (error) {
     if (error.code !== "unauthorized") throw error;
     return request("GET", path, { query, signal });
   }
+}
+
+export { get as getAsMe };
+
+/** Saves a file that a link could not fetch, since it may need this browser's token. */
+export async function download(path, name) {
+  const href = URL.createObjectURL(await request("GET", path, { read: (reply) => reply.blob() }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export const post = (path, body) => request("POST", path, { body });
@@ -56,16 +62,17 @@ export async function request(method, path, options) {
   const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
   const init = { method, headers, body: JSON.stringify(body), cache: "no-store" };
   const seconds = (query?.wait ?? 0) + GRACE_SECONDS;
-  const { status, content } = await persist(address(path, query), init, seconds, signal);
+  const read = options.read ?? ((reply) => reply.json());
+  const { status, content } = await persist(address(path, query), init, seconds, signal, read);
   if (status < 400) return content;
   if (status === 401 && token === me()?.token) setAside();
   throw new Problem(content?.detail ? content : { code: "unknown", detail: `Error ${status}` });
 }
 
-async function persist(url, init, seconds, signal) {
+async function persist(url, init, seconds, signal, read) {
   try {
     for (let tries = 0; ; tries += 1) {
-      const reply = await fetchOnce(url, init, seconds, signal);
+      const reply = await fetchOnce(url, init, seconds, signal, read);
       signal?.throwIfAborted();
       if (reply) return reply;
       // One failure is an idle connection closing, or a page being left.
@@ -77,13 +84,13 @@ async function persist(url, init, seconds, signal) {
   }
 }
 
-async function fetchOnce(url, init, seconds, signal) {
+async function fetchOnce(url, init, seconds, signal, read) {
   const signals = [AbortSignal.timeout(seconds * 1000), signal].filter(Boolean);
   try {
     const reply = await fetch(url, { ...init, signal: AbortSignal.any(signals) });
     if (OUTAGES.includes(reply.status)) return null;
     note(() => troubled.clear());
-    const content = reply.ok ? await reply.json() : await reply.json().catch(() => null);
+    const content = reply.ok ? await read(reply) : await reply.json().catch(() => null);
     return { status: reply.status, content };
   } catch {
     return null;

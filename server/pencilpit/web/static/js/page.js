@@ -6,6 +6,13 @@ import { pause } from "./waiting.js";
 export const given = JSON.parse(byId("given").textContent);
 export const titles = JSON.parse(byId("titles").textContent);
 
+// See pages/missing.js. A link that is passed on should be checked like any other.
+const here = new URL(location);
+if (here.searchParams.has("unchecked")) {
+  here.searchParams.delete("unchecked");
+  history.replaceState(null, "", here);
+}
+
 /** Shows a failure that has no better place at the top of the page. */
 export function complain(error) {
   say(byId("trouble"), error.message);

@@ -1,0 +1,1 @@
+"""What `pencilpit ladder` is made of."""
