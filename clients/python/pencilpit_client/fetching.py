@@ -32,14 +32,14 @@ class ServerFetch:
             url.reached = True  # The turn that it is asked about came from there.
         self._address = url
         self._patience = patience
-        self._line: _Line | None = None
+        self._transport = BlockingTransport(url)
         self._in_use = threading.Lock()
 
     def __call__(self, match: Match, **query: int) -> Page[Any]:
         path = game_path(match.game, "matches", match.id, "legal-moves")
         try:
             with self._in_use:
-                content = self._get(path, urlencode(query))
+                content = self._transport.send(path, urlencode(query), self.token, self._patience)
         except ApiError as error:
             if error.status == 400 and "sample" not in query:
                 return Page([])  # The game cannot count its moves.
@@ -48,17 +48,35 @@ class ServerFetch:
             raise
         return decode_reply(self._address.given, content, Page[Any])
 
-    def _get(self, path: str, query: str) -> bytes:
+
+class BlockingTransport:
+    """One connection, for one thread at a time."""
+
+    def __init__(self, address: Address) -> None:
+        self._address = address
+        self._line: _Line | None = None
+
+    def send(
+        self,
+        path: str,
+        query: str,
+        token: str | None,
+        patience: float,
+        body: bytes | None = None,
+        wait: float = 0,
+    ) -> bytes:
+        """A GET, or with a body a POST. The server may take `wait` seconds more to answer."""
         from http.client import HTTPException  # Late, as most bots never fetch.
 
-        attempts = Attempts(self._address, path, self._patience, self.token is None)
+        attempts = Attempts(self._address, path, patience, token is None and body is None)
+        target = f"{path}?{query}" if query else path
         while True:
             if self._line is None or self._line.url != attempts.url:
                 self._line = _Line(attempts.url)
             line, reused = self._line, self._line.connection.sock is not None
-            headers = self._address.headers(line.url, self.token)
+            headers = self._address.headers(line.url, token)
             try:
-                response = line.get(f"{path}?{query}", headers, attempts.reply_seconds)
+                response = line.request(target, headers, body, attempts.reply_seconds + wait)
                 content = response.read()
             except (OSError, HTTPException) as error:
                 line.connection.close()
@@ -94,7 +112,12 @@ class _Line:
             self._prefix, self._headers = url, proxy.headers
         weakref.finalize(self, self.connection.close)
 
-    def get(self, target: str, headers: dict[str, str], seconds: float) -> "HTTPResponse":
+    def request(
+        self, target: str, headers: dict[str, str], body: bytes | None, seconds: float
+    ) -> "HTTPResponse":
         self.connection.timeout = seconds
-        self.connection.request("GET", self._prefix + target, headers=headers | self._headers)
+        if self.connection.sock is not None:
+            self.connection.sock.settimeout(seconds)
+        method = "GET" if body is None else "POST"
+        self.connection.request(method, self._prefix + target, body, headers | self._headers)
         return self.connection.getresponse()
