@@ -88,6 +88,7 @@ def test_a_tour_of_the_sdk_makes_every_request(server):
         organise(ada, bob, names)
         call_off_a_duel(ada, bob, names)
         open_a_tournament(ada, names)
+        find_that_no_bots_are_hosted(ada)
     made = {f"{each.method} {each.path.partition('?')[0]}" for each in watched.requests}
     unused = {
         name
@@ -153,6 +154,15 @@ def organise(ada, bob, names):
     assert not ada.reinstate(*where, names[1], version="1")[0].disqualified
     assert f"1,{names[1]},second,".encode() in ada.export_standings(*where)
     assert len(ada.export_results(*where).splitlines()) == 1
+
+
+def find_that_no_bots_are_hosted(ada):
+    with pytest.raises(ApiError, match="hosts no bots"):
+        ada.submit(GAME, files={"bot.py": ""})
+    assert ada.submissions(GAME) == []
+    for read in (ada.submission, ada.submission_source, ada.submission_logs):
+        with pytest.raises(ApiError, match="has no submission"):
+            read(GAME, "main", "0")
 
 
 def open_a_tournament(ada, names):

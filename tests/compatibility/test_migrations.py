@@ -23,7 +23,7 @@ from pencilpit.store.migrations.migration import Migration, unit_by_unit
 from pencilpit.store.migrations.runner import migrate
 from tests.cli.admin import admin, admin_refusal
 from tests.compatibility import sample
-from tests.operating.test_backup import contents, saved, space_of
+from tests.operating.test_backup import NO_BUNDLES, contents, saved, space_of
 from tests.redis_cluster import RedisCluster
 from tests.redis_server import RedisServer
 from tests.servers import PATIENCE, Server
@@ -73,7 +73,7 @@ def migrate_until(url, writes, then):
 
 def load_format_1(space):
     with patch.object(restoring, "migrate"), sample.BACKUP.open("rb") as file:
-        restoring.restore(space, file, replace=True)
+        restoring.restore(space, file, NO_BUNDLES, replace=True)
 
 
 def data(url):
@@ -248,7 +248,7 @@ def test_a_backup_holds_the_ledger_and_the_indexes_so_its_restore_repeats_nothin
     migrate(space)
     before, file = contents(redis.url), saved(space)
     assert archive.check(file).format == 2
-    restoring.restore(space, file, replace=True)
+    restoring.restore(space, file, NO_BUNDLES, replace=True)
     assert contents(redis.url) == before
     assert {PLAYERS.ledger.encode(), NOUGHTS.index_of("ada").encode()} < before.keys()
 

@@ -3,7 +3,9 @@
 import asyncio
 import gzip
 import io
+import os
 import re
+from pathlib import Path
 
 import pytest
 from redis import Redis
@@ -12,6 +14,7 @@ from pencilpit.cli.operating.admin_store import AdminStore
 from pencilpit.store.backup import archive, restoring, saving
 from pencilpit.store.backup.keyspace import Keyspace
 from pencilpit.store.embedded.process import EmbeddedRedis
+from pencilpit.store.hosting.bundle_files import BundleFiles
 from pencilpit.store.keys import GameKeys
 from pencilpit.store.opening import connect
 from tests.api.ladders.bots import Ladder, erratic
@@ -51,8 +54,11 @@ def start_data(url):
     asyncio.run(open_and_close())
 
 
+NO_BUNDLES = BundleFiles(Path(os.devnull))
+
+
 def saved(space):
-    saving.save(space, file := io.BytesIO())
+    saving.save(space, file := io.BytesIO(), NO_BUNDLES)
     return file
 
 
@@ -111,10 +117,10 @@ def test_every_value_and_expiry_comes_back_and_other_prefixes_are_left_alone(red
         with space_of(redis.url) as space:
             file = saved(space)
             client.set(base + "later", 1)
-            restoring.restore(space, file, replace=True)
+            restoring.restore(space, file, NO_BUNDLES, replace=True)
     assert contents(redis.url) == everything
     with space_of(f"{redis.url}?db=1") as space:
-        restoring.restore(space, file, replace=False)
+        restoring.restore(space, file, NO_BUNDLES, replace=False)
     assert contents(f"{redis.url}?db=1") == own
 
 
@@ -139,7 +145,7 @@ def test_each_backup_of_a_busy_ladder_is_of_one_instant(redis, start_server, out
             return {label.split(b"|")[0].decode() for label in space.client.zrange(key, 0, -1)}
 
         for _, file in files:
-            restoring.restore(space, file, replace=True)
+            restoring.restore(space, file, NO_BUNDLES, replace=True)
             stored = {key.removeprefix(keys.match("")) for key in space.scan(keys.match(""))}
             assert stored == ids(keys.live) | ids(keys.ended_ladder) | ids(keys.spared)
             assert stored == {

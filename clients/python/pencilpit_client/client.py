@@ -425,6 +425,51 @@ class AsyncClient:
         """A CSV file, with a row for each ended match."""
         return await self._call("GET", game_path(game, "ladders", ladder, "results.csv"), bytes)
 
+    # Hosted bots
+
+    async def submit(
+        self,
+        game: str,
+        ladder: str = "main",
+        *,
+        files: Mapping[str, bytes | str],
+        version: str | None = None,
+        roles: Sequence[str] | None = None,
+        code: str | None = None,
+        wait: float | None = None,
+    ) -> shapes.Submission:
+        """Hand in a bot for the server to play. `files` has each one's content by its name."""
+        sent = [
+            {"name": name, "text" if isinstance(content, str) else "base64": content}
+            for name, content in files.items()
+        ]
+        body = _given(files=sent, version=version, roles=roles, code=code)
+        path = game_path(game, "ladders", ladder, "submissions")
+        return await self._call("POST", path, shapes.Submission, {"wait": wait}, body)
+
+    async def submissions(
+        self, game: str, ladder: str = "main", *, player: str | None = None
+    ) -> list[shapes.Submission]:
+        """Newest first: this player's, or everyone's if it owns the ladder."""
+        path = game_path(game, "ladders", ladder, "submissions")
+        return await self._list(path, shapes.Submission, {"player": player})
+
+    async def submission(
+        self, game: str, ladder: str, submission: str, *, wait: float | None = None
+    ) -> shapes.Submission:
+        path = game_path(game, "ladders", ladder, "submissions", submission)
+        return await self._call("GET", path, shapes.Submission, {"wait": wait})
+
+    async def submission_source(self, game: str, ladder: str, submission: str) -> bytes:
+        """Its files, as a zip."""
+        path = game_path(game, "ladders", ladder, "submissions", submission, "source")
+        return await self._call("GET", path, bytes)
+
+    async def submission_logs(self, game: str, ladder: str, submission: str) -> list[shapes.BotLog]:
+        """What its bot printed in matches that are over, newest first."""
+        path = game_path(game, "ladders", ladder, "submissions", submission, "logs")
+        return await self._list(path, shapes.BotLog)
+
     # Duels
 
     async def create_duel(

@@ -195,6 +195,26 @@ class SeatStanding(Struct):
     mean_payoff: float | None
 
 
+class Submission(Struct):
+    id: str
+    ladder: str
+    player: str
+    version: str
+    language: str
+    status: str
+    failure: str | None
+    waiting_for: str | None
+    trial: str
+    created_at: datetime
+
+
+class BotLog(Struct):
+    match: str
+    seat: int
+    fault: str | None
+    output: str
+
+
 class Standing(Struct):
     rank: int
     player: str

@@ -14,8 +14,8 @@ from pencilpit.api.http.middleware import RequestMiddleware
 from pencilpit.api.openapi import document as openapi
 from pencilpit.api.operation import parsing, problems
 from pencilpit.api.operation.endpoint import our_fault, unavailable
-from pencilpit.api.routes import OPERATIONS
-from pencilpit.api.routing import routes
+from pencilpit.api.routes import OPERATIONS, runners
+from pencilpit.api.routing import routes, runner_routes
 from pencilpit.game.reading import quote
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.service import Service
@@ -62,7 +62,13 @@ def create_app(
         return reply
 
     app = Litestar(
-        [*routes(OPERATIONS, service), get_document, get_metrics, *pages],
+        [
+            *routes(OPERATIONS, service),
+            *runner_routes(runners.operations, service),
+            get_document,
+            get_metrics,
+            *pages,
+        ],
         exception_handlers={Exception: fail},
         openapi_config=None,
         logging_config=None,

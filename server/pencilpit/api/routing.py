@@ -11,6 +11,7 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 from pencilpit.api.http.cors import SAME_ORIGIN_METHODS
 from pencilpit.api.operation.declaration import Operation
 from pencilpit.api.operation.endpoint import Endpoint
+from pencilpit.api.operation.runner_endpoint import RunnerEndpoint
 from pencilpit.service.service import GameService, Service
 
 JSON_LINES = "application/x-ndjson"
@@ -25,6 +26,10 @@ def routes(operations: Iterable[Operation], service: Service) -> list[HTTPRouteH
             path = operation.path.replace("{game}", game.plugin.name if game else "")
             by_path.setdefault(path, []).append((operation, _endpoint(operation, service, game)))
     return [_route(*each) for each in by_path.items()]
+
+
+def runner_routes(operations: Iterable[Operation], service: Service) -> list[HTTPRouteHandler]:
+    return [_route(each.path, [(each, RunnerEndpoint(each, service, None))]) for each in operations]
 
 
 def _endpoint(operation: Operation, service: Service, game: GameService | None) -> ASGIApp:

@@ -6,7 +6,9 @@ import click
 
 _COMMANDS = {
     "serve": "serve",
+    "runner": "runner",
     "bot": "bot",
+    "submit": "submit",
     "arena": "arena",
     "duel": "duel",
     "ladder": "ladder",

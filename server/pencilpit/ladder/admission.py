@@ -25,6 +25,10 @@ class Applicant(Struct, frozen=True):
     has_joined: bool
     is_barred: bool
     """Whether any of its entries is disqualified."""
+    bundle: str | None = None
+    """Its hash, if it asks to be hosted."""
+    has_played: bool = False
+    """Whether `known` has."""
 
 
 def admit(
@@ -41,6 +45,7 @@ def admit(
         raise Refusal("not_a_player", detail)
     if ladder.tournament:
         _check_tournament(ladder, ladder.tournament, progress, applicant)
+    _check_same_bot(name, applicant)
     versions = 0 if known else applicant.versions
     if ladder.duel and (applicant.has_cap or versions):
         detail = "A duel's player keeps the version that it accepted with, and has no own cap"
@@ -66,6 +71,20 @@ def _check_tournament(
     if last is None and progress.entrants >= (most := most_entries(terms, ladder.seats)):
         detail = f"{ladder.name} is full: a {terms.format} on its terms takes {most} players"
         raise Refusal("ladder_closed", detail)
+
+
+def _check_same_bot(ladder: str, applicant: Applicant) -> None:
+    """Or a bot that was handed in could be swapped in the middle of a contest."""
+    known = applicant.known
+    if known is None or applicant.bundle == (known.hosted.bundle if known.hosted else None):
+        return
+    if applicant.bundle is None and known.entered:
+        why = f"is hosted on {ladder}, and plays by itself"
+    elif applicant.has_played or known.fielded:
+        why = f"stands for another bot on {ladder}"
+    else:
+        return
+    raise Refusal("invalid_setup", f"Version {known.version} {why}; give this one another version")
 
 
 def _check_membership(ladder: Ladder, applicant: Applicant) -> None:

@@ -183,6 +183,11 @@ def is_held(ladder: Ladder, progress: Progress) -> bool:
     return together or ladder.tournament is not None or ladder.starts_at is not None
 
 
+def is_open_ended(ladder: Ladder) -> bool:
+    """Whether it has no number of matches to get through."""
+    return ladder.max_matches is None and ladder.tournament is None
+
+
 def house_concurrency(clock: Clock, seats: int = 2) -> int:
     """With more, a house bot that thinks would run out of time in its own queue."""
     affordable = (clock.move_ms + clock.bank_ms) // (_HOUSE_MS_A_MATCH * max(1, seats - 1))

@@ -81,6 +81,15 @@ def report_late(match: Match, lease: str, turns: Sequence[tuple[int, int]], now:
     return time_out(match, late, now) if late else match
 
 
+def report_fault(match: Match, lease: str, turn: tuple[int, int], now: int) -> Match:
+    """The bot failed at this seat's turn."""
+    return (
+        forfeit(match, turn[:1], "resigned", now, fault=True)
+        if is_due(match, lease, *turn)
+        else match
+    )
+
+
 def _lapses(match: Match) -> int:
     hosting = _hosting(match)
     return hosting.lapses if hosting.lapsed_step == match.step else 0

@@ -1,4 +1,4 @@
-"""Keeps a server's child processes running: its house bots and its workers."""
+"""Keeps a server's child processes running: its house bots, workers and runners."""
 
 import asyncio
 import logging

@@ -1,6 +1,6 @@
 """What `serve` was asked to do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pencilpit.runtime.logs import Logging
@@ -18,6 +18,9 @@ class ServerConfig:
     house_bots: bool
     logging: Logging
     settings: Settings
+    runners: int = 0
+    bot_limits: dict[str, int] = field(default_factory=dict)
+    """For those runners."""
 
 
 @dataclass(frozen=True)

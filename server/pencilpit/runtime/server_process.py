@@ -7,7 +7,6 @@ import signal
 import socket
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
 
 import msgspec
 import uvloop
@@ -18,6 +17,7 @@ from pencilpit.runtime import port
 from pencilpit.runtime.children import Child
 from pencilpit.runtime.config import ServerConfig
 from pencilpit.runtime.errors import CannotServe
+from pencilpit.runtime.local_runners import check_hosting, run_runners
 from pencilpit.runtime.worker import stop_on_signals, work
 from pencilpit.runtime.workers import run_workers
 from pencilpit.service.players import Players
@@ -43,6 +43,7 @@ def run(config: ServerConfig) -> None:
             port.claim(config.host, config.port, config.workers) as claimed,
             _redis(config) as redis_url,
         ):
+            check_hosting(config)
             uvloop.run(_serve(config, claimed, redis_url))
     except (CannotOpen, Unavailable) as error:
         raise CannotServe(str(error)) from None
@@ -70,10 +71,19 @@ async def _serve(config: ServerConfig, claimed: socket.socket, redis_url: str) -
     installed = discover()
     for warning in (*warnings, *installed.failures):
         logger.warning("%s", warning)
-    stop = stop_on_signals()
-    url = port.url_of(claimed)
-    announce = partial(print, f"pencilpit is serving at {url}", flush=True)
-    house = None
+    stop = signalled = stop_on_signals()
+    url, serving = port.url_of(claimed), asyncio.Event()
+
+    def announce() -> None:
+        print(f"pencilpit is serving at {url}", flush=True)
+        serving.set()
+
+    house = runners = None
+    if config.runners:
+        # They stop first, while there is a server to give their matches back to.
+        stop = asyncio.Event()
+        runners = asyncio.create_task(run_runners(config, url, serving, signalled))
+        runners.add_done_callback(lambda _: stop.set())
     try:
         if tokens := await _house_tokens(config, connection, installed.games):
             given = msgspec.json.encode({"url": url, "tokens": tokens}) + b"\n"
@@ -84,10 +94,10 @@ async def _serve(config: ServerConfig, claimed: socket.socket, redis_url: str) -
         else:
             await run_workers(config, redis_url, claimed, announce, stop)
     finally:
-        stop.set()
+        for event in (signalled, stop):
+            event.set()
         await connection.close()
-        if house is not None:
-            await house
+        await asyncio.gather(*filter(None, (house, runners)))
 
 
 async def _house_tokens(

@@ -8,6 +8,10 @@ from functools import partial
 from pencilpit.game.plugin import Plugin
 from pencilpit.service import loops, metrics
 from pencilpit.service.fairness import Fairness
+from pencilpit.service.hosting.languages import RunnerLanguages
+from pencilpit.service.hosting.leases import Leases
+from pencilpit.service.hosting.runners import Runners
+from pencilpit.service.hosting.submissions import Submissions
 from pencilpit.service.invitations import Invitations
 from pencilpit.service.ladders.access import Access
 from pencilpit.service.ladders.activity import Activity
@@ -33,6 +37,8 @@ from pencilpit.service.turns import TurnService
 from pencilpit.store.connection import Connection
 from pencilpit.store.errors import Unavailable
 from pencilpit.store.game import GameStore
+from pencilpit.store.hosting.bundle_files import BundleFiles
+from pencilpit.store.hosting.languages import OfferedLanguages
 from pencilpit.store.house_lease import HouseLease
 from pencilpit.store.players import PlayerStore
 from pencilpit.store.wakeups import Subscription
@@ -46,6 +52,8 @@ class GameService:
         settings: Settings,
         house_bots: bool,
         house_lease: HouseLease,
+        languages: RunnerLanguages,
+        files: BundleFiles,
     ) -> None:
         self.plugin = store.plugin
         self.store = store
@@ -57,7 +65,7 @@ class GameService:
         self.invitations = Invitations(store, self.referee, self.setups, players, settings)
         self.turns = TurnService(store, self.referee)
         self.ladders = Ladders(store, self.setups, self.invitations, settings)
-        self.activity = Activity(store, settings, house_bots)
+        self.activity = Activity(store, settings, house_bots, languages)
         self.access = Access(store, self.ladders, self.matches)
         self.members = Members(store, self.ladders, self.access)
         self.entries = Entries(
@@ -69,6 +77,19 @@ class GameService:
         self.tournaments = Tournaments(store, self.activity, self.closer)
         self.standings = StandingsCache(store)
         self.upgrade = RulesUpgrade(store, self.setups, self.ladders, self.entries, self.closer)
+        self.submissions = Submissions(
+            store, self.referee, self.setups, self.access, self.entries, languages, files, settings
+        )
+        self.leases = Leases(
+            store,
+            self.referee,
+            self.ladders,
+            self.entries,
+            players,
+            languages,
+            files,
+            settings.lease_seconds,
+        )
         supervisor = Supervisor(
             store,
             self.presence,
@@ -85,6 +106,8 @@ class GameService:
             "ladders": supervisor.run,
             "timetable": self.timetable.keep,
         }
+        if settings.runner_key is not None:
+            self.loops |= {"submissions": self.submissions.settle, "leases": self.leases.keep_up}
 
 
 class Service:
@@ -106,6 +129,10 @@ class Service:
         self._tasks: list[asyncio.Task[None]] = []
         self._leaving: list[asyncio.Task[None]] = []
         house_lease = HouseLease(connection, prefix)
+        self.languages = RunnerLanguages(
+            OfferedLanguages(connection, prefix), settings.lease_seconds
+        )
+        self.bundle_files = BundleFiles(settings.bundles)
         self.games = {
             name: GameService(
                 GameStore(connection, self._subscription, prefix, plugin),
@@ -113,9 +140,12 @@ class Service:
                 settings,
                 house_bots,
                 house_lease,
+                self.languages,
+                self.bundle_files,
             )
             for name, plugin in plugins.items()
         }
+        self.runners = Runners(settings, {name: game.leases for name, game in self.games.items()})
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -126,6 +156,8 @@ class Service:
         tasks = self._tasks
         tasks.append(asyncio.create_task(self._subscription.listen()))
         tasks.append(asyncio.create_task(metrics.sample(self.long_polls)))
+        if self.settings.runner_key is not None:
+            tasks.append(asyncio.create_task(loops.forever("runners", self.languages.follow)))
         for name, game in self.games.items():
             for what, work in game.loops.items():
                 tasks.append(asyncio.create_task(loops.forever(f"{name} {what}", work)))

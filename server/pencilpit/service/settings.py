@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
+from pathlib import Path
 from typing import TypeAlias
 
 Network: TypeAlias = IPv4Network | IPv6Network
@@ -38,9 +39,25 @@ class Settings:
     )
     max_registrations: int = _setting(1000, "New players an address may register in each period.")
     registration_seconds: int = _setting(3600, "That period, from the address's first.")
+    hosted_matches: int = _setting(
+        200, "Matches after which a hosted bot plays only newcomers and visitors.", 0
+    )
+    lease_seconds: int = _setting(10, "How long a silent runner keeps its matches.")
+    max_submissions: int = _setting(50, "Bots a player may submit in a day, in each game.")
+    max_bundle_bytes: int = _setting(4_194_304, "The largest submitted bot, unpacked.")
 
     # These are not numbers, so `serve` spells their flags out.
     registration_key: str | None = field(default=None, repr=False)
     trusted_proxies: tuple[Network, ...] = ()
     cors_origins: tuple[str, ...] | None = None
     """None is any."""
+    runner_key: str | None = field(default=None, repr=False)
+    """Without one, no bots are hosted."""
+    submitters: frozenset[str] | None = None
+    """In lower case. None is anyone."""
+    bundles: Path = Path("bundles")
+
+    @property
+    def max_upload_bytes(self) -> int:
+        """The body that the largest bundle may take, as Base64 and with its files' names."""
+        return self.max_body_bytes + (self.max_bundle_bytes * 3 // 2 if self.runner_key else 0)

@@ -17,6 +17,7 @@ FORMAT = 2
 RESTORING = b"restoring"
 """Stands in place of the format until a restore is complete."""
 PLAYERS_TAG = "-players"
+BUNDLES = "bundles"
 
 
 def format_key(prefix: str) -> str:
@@ -114,7 +115,7 @@ class GameKeys:
 
         self.submissions = base + "submissions"
         """Hash: a submission's id -> its Submission."""
-        self.bundles = base + "bundles"
+        self.bundles = base + BUNDLES
         """Set: the hashes of their files."""
         self.tried = base + "tried"
         """Set: the pending submissions whose trial is over."""

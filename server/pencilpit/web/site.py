@@ -38,6 +38,7 @@ class Site:
             self._assets,
             games=self._plugins,
             needs_key=bool(service.settings.registration_key),
+            hosts_bots=service.settings.runner_key is not None,
         )
 
     def routes(self) -> list[HTTPRouteHandler]:
@@ -49,6 +50,7 @@ class Site:
             game + "/matches/{match:str}": self._match,
             game + "/ladders/{ladder:str}": self._ladder,
             game + "/duels/{duel:str}": self._duel,
+            game + "/submit": self._submit,
             "/players/{name:str}": self._player,
             "/docs": self._docs,
             "/static/{digest:str}/{name:path}": self._asset,
@@ -97,6 +99,11 @@ class Site:
         found = self._find(game)
         await _confirm(found.duels.get(duel))
         return self._renderer.reply("duel", game=found.plugin, id=duel)
+
+    async def _submit(self, game: str) -> Response[str]:
+        if self._service.settings.runner_key is None:
+            raise Refusal("not_found", "This server hosts no bots")
+        return self._renderer.reply("submit", game=self._find(game).plugin)
 
     async def _player(self, name: str) -> Response[str]:
         with suppress(Unavailable):

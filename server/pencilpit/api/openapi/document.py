@@ -91,6 +91,8 @@ def _operation(operation: Operation, components: Components) -> Schema:
     summary, _, description = (getdoc(operation.handler) or "").partition("\n\n")
     reply = operation.annotation("return")
     schema = {"type": "string"} if reply is Text else components.of_type[reply]
+    if operation.media_type == "application/zip":
+        schema = {"type": "string", "format": "binary"}
     success: Schema = {
         "description": "Created" if operation.status == 201 else "OK",
         "content": {operation.media_type: {"schema": schema}},

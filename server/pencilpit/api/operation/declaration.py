@@ -68,6 +68,8 @@ class Operation:
     """Whether pages of other sites are kept from calling it, whatever `cors_origins` says."""
     count_writes: Callable[[Any], int] | None = None
     """From the body, for fair sharing. Without it, a GET makes no change and any other one."""
+    body_limit: str = "max_body_bytes"
+    """The setting that limits its body."""
 
     @property
     def name(self) -> str:
@@ -96,6 +98,7 @@ class Operations(list[Operation]):
         example: object = None,
         same_origin_only: bool = False,
         count_writes: Callable[[Any], int] | None = None,
+        body_limit: str = "max_body_bytes",
     ) -> Callable[[Callable[..., Awaitable[Any]]], Callable[..., Awaitable[Any]]]:
         def declare(handler: Callable[..., Awaitable[Any]]) -> Callable[..., Awaitable[Any]]:
             self.append(
@@ -112,6 +115,7 @@ class Operations(list[Operation]):
                     example,
                     same_origin_only,
                     count_writes,
+                    body_limit,
                 )
             )
             return handler

@@ -43,6 +43,7 @@ class Endpoint:
         self._names = operation.name, game.plugin.name if game else ""
         self._is_of_a_match = "/matches/{id}" in operation.path
         self._read_query, self._body_reader = _readers(operation)
+        self._most_bytes: int = getattr(service.settings, operation.body_limit)
         self._content_type = (b"content-type", operation.media_type.encode())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -74,7 +75,7 @@ class Endpoint:
         headers = dict(scope["headers"])
         caller = None
         if (authorization := headers.get(b"authorization")) is not None:
-            caller = this.player = await service.players.authenticate(_token(authorization))
+            caller = this.player = await service.players.authenticate(bearer_token(authorization))
         elif operation.needs_token:
             detail = "Send the header Authorization: Bearer TOKEN; POST /v1/players gives a token"
             raise Refusal("unauthorized", detail)
@@ -83,7 +84,7 @@ class Endpoint:
         if self._read_query:
             arguments["query"] = self._read_query(scope["query_string"])
         if self._body_reader:
-            body = await _receive_body(receive, headers, service.settings.max_body_bytes)
+            body = await receive_body(receive, headers, self._most_bytes, operation.body_limit)
             value = parsing.decode_body(body, service.settings.max_nesting)
             arguments["body"] = parsing.read(self._body_reader, value)
         key = _idempotency_key(headers) if operation.takes_idempotency_key else None
@@ -162,7 +163,7 @@ def our_fault(path: str, error: Exception) -> Refusal:
     return Refusal("internal_error", "This is a fault of the server; see its log")
 
 
-def _token(authorization: bytes) -> str:
+def bearer_token(authorization: bytes) -> str:
     words = authorization.split()
     if len(words) != 2 or words[0].lower() != b"bearer":
         raise Refusal("unauthorized", "The Authorization header must be: Bearer TOKEN")
@@ -177,7 +178,9 @@ def _idempotency_key(headers: Mapping[bytes, bytes]) -> str | None:
     return key
 
 
-async def _receive_body(receive: Receive, headers: Mapping[bytes, bytes], most: int) -> bytes:
+async def receive_body(
+    receive: Receive, headers: Mapping[bytes, bytes], most: int, limit: str
+) -> bytes:
     chunks, size = [], 0
     declared = int(headers.get(b"content-length", 0))
     while max(size, declared) <= most:
@@ -188,7 +191,7 @@ async def _receive_body(receive: Receive, headers: Mapping[bytes, bytes], most: 
         size += len(message["body"])
         if not message.get("more_body") and size <= most:
             return b"".join(chunks)
-    raise Refusal("too_large", f"The body is over the limit of {most} bytes (max_body_bytes)")
+    raise Refusal("too_large", f"The body is over the limit of {most} bytes ({limit})")
 
 
 async def _refuse(send: Send, refusal: Refusal) -> None:

@@ -13,6 +13,7 @@ KINDS: dict[str, tuple[int, str]] = {
     "unauthorized": (401, "The token is missing or wrong"),
     "not_a_player": (403, "The caller is not one of the players"),
     "registration_closed": (403, "The registration key is missing or wrong"),
+    "hosting_closed": (403, "The server hosts no bots, or not the caller's"),
     "not_found": (404, "There is no such thing"),
     "method_not_allowed": (405, "The path does not take this method"),
     "name_taken": (409, "The name is taken"),

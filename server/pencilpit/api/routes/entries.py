@@ -31,7 +31,7 @@ _Concurrency = Annotated[
 _MaxMatches = Annotated[
     Count | None, Meta(description="It gets no new match once `started` has reached this.")
 ]
-_Roles = Annotated[
+Roles = Annotated[
     Annotated[list[Annotated[str, Meta(max_length=64)]], Meta(min_length=1, max_length=64)] | None,
     Meta(description="The roles that it plays, of the ladder's `roles`. Null is all of them."),
 ]
@@ -43,7 +43,7 @@ class NewEntry(Body, frozen=True):
     version: VersionName = DEFAULT_VERSION
     concurrency: _Concurrency = 8
     max_matches: _MaxMatches = None
-    roles: _Roles = None
+    roles: Roles = None
     code: Code = None
 
 
@@ -63,7 +63,7 @@ class Entry(Struct):
     paused: Annotated[
         bool, Meta(description="True while it asks for a `concurrency` of 0, which is shown as 1.")
     ]
-    roles: _Roles
+    roles: Roles
     hosted: Hosted
     disqualified: Disqualified
 

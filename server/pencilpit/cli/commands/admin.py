@@ -2,11 +2,13 @@
 
 import logging
 import signal
+from pathlib import Path
 from typing import Any
 
 import click
 
 from pencilpit.cli.operating import backup_files
+from pencilpit.cli.operating.hosting_options import bundles_folder, bundles_option
 from pencilpit.cli.operating.store_options import refuse_windows, store_options
 
 
@@ -66,16 +68,24 @@ def abort(match_id: str, **where: Any) -> None:
 @admin.command()
 @click.argument("file")
 @store_options
-def backup(file: str, **where: Any) -> None:
+@bundles_option
+def backup(file: str, bundles: Path | None, **where: Any) -> None:
     """Copy all the data to a new FILE, or with - to standard output.
 
     Servers can keep running.
     """
     from pencilpit.cli.operating.admin_store import AdminStore
     from pencilpit.store.backup.saving import save
+    from pencilpit.store.hosting.bundle_files import BundleFiles
 
+    files = BundleFiles(bundles_folder(bundles, where["data"]))
     with backup_files.creating(file) as output, AdminStore(**where).keyspace() as space:
-        save(space, output)
+        lost = save(space, output, files)
+    if lost:
+        raise click.ClickException(
+            f"The backup was made, but without {len(lost)} of the hosted bots, such as {lost[0]}, "
+            f"which {files.folder} lacks. Pass the server's --bundles"
+        )
     if file != backup_files.PIPE:
         click.echo(f"Backed up to {file}", err=True)
 
@@ -84,12 +94,14 @@ def backup(file: str, **where: Any) -> None:
 @click.argument("file")
 @click.option("--replace", is_flag=True, help="Delete the pencilpit data that is there first.")
 @store_options
-def restore(file: str, replace: bool, **where: Any) -> None:
+@bundles_option
+def restore(file: str, replace: bool, bundles: Path | None, **where: Any) -> None:
     """Fill a new folder or an empty Redis from FILE, or with - from standard input."""
     from pencilpit.cli.operating.admin_store import AdminStore
     from pencilpit.store.backup import archive, restoring
+    from pencilpit.store.hosting.bundle_files import BundleFiles
 
-    store = AdminStore(**where)
+    store, files = AdminStore(**where), BundleFiles(bundles_folder(bundles, where["data"]))
     with backup_files.opening(file) as source:
         try:
             header = archive.check(source)
@@ -100,7 +112,7 @@ def restore(file: str, replace: bool, **where: Any) -> None:
             message = f"This backup's keys have another prefix; pass --redis-prefix {header.prefix}"
             raise click.ClickException(message)
         with store.keyspace(existing=False) as space:
-            restoring.restore(space, source, replace=replace)
+            restoring.restore(space, source, files, replace=replace)
     click.echo(f"Restored the data of {header.made_at:%Y-%m-%d %H:%M:%S} UTC", err=True)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import secrets
 from dataclasses import fields
 from ipaddress import ip_network
 from pathlib import Path
@@ -9,6 +10,13 @@ from typing import Any, Literal, NoReturn
 
 import click
 
+from pencilpit.cli.operating.hosting_options import (
+    bot_limit_options,
+    bundles_folder,
+    bundles_option,
+    runner_key,
+    take_bot_limits,
+)
 from pencilpit.cli.operating.store_options import F, option, refuse_windows, store_options
 from pencilpit.runtime.errors import CannotServe
 from pencilpit.service.settings import Network, Settings
@@ -57,6 +65,12 @@ def _key(context: click.Context, flag: click.Parameter, key: str | None) -> str 
     return key and key.strip()
 
 
+def _names(
+    context: click.Context, flag: click.Parameter, text: str | None
+) -> frozenset[str] | None:
+    return None if text is None else frozenset(text.lower().replace(",", " ").split())
+
+
 def _fail(error: click.ClickException, log_format: str | None) -> NoReturn:
     """Whoever collects a log of JSON must find the reason there."""
     if log_format != "json":
@@ -90,6 +104,27 @@ class _Serve(click.Command):
     help="Processes that answer requests.",
 )
 @option("--no-house-bots", is_flag=True, help="Run no house bots.")
+@option(
+    "--runners",
+    type=click.IntRange(0, 256),
+    default=0,
+    metavar="N",
+    help="Host bots, with this many runners here, each on one core.",
+)
+@option(
+    "--runner-key",
+    metavar="KEY",
+    callback=runner_key,
+    help="Host bots, with any `pencilpit runner` that has this key.",
+)
+@option(
+    "--submitters",
+    metavar="LIST",
+    callback=_names,
+    help="The players, with commas between, who may submit bots.  [default: anyone]",
+)
+@bundles_option
+@bot_limit_options
 @option(
     "--registration-key",
     metavar="KEY",
@@ -130,6 +165,7 @@ def serve(
     redis_prefix: str,
     workers: int,
     no_house_bots: bool,
+    runners: int,
     log_format: Literal["text", "json"],
     log_level: str,
     access_log: bool,
@@ -144,6 +180,10 @@ def serve(
     from pencilpit.runtime.logs import Logging
     from pencilpit.runtime.server_process import run
 
+    bot_limits = take_bot_limits(settings)
+    settings["bundles"] = bundles_folder(settings["bundles"], data)
+    if runners and settings["runner_key"] is None:
+        settings["runner_key"] = secrets.token_hex(16)
     config = ServerConfig(
         host,
         port,
@@ -154,6 +194,8 @@ def serve(
         house_bots=not no_house_bots,
         logging=Logging(log_format, log_level, access_log),
         settings=Settings(**settings),
+        runners=runners,
+        bot_limits=bot_limits,
     )
     try:
         run(config)

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from pencilpit.match.hosting import HostedBot
+
 
 @dataclass(slots=True)
 class Contender:
@@ -18,9 +20,15 @@ class Contender:
     pace_ms: float = 0
     """How long it thinks in a whole match."""
     filler: bool = False
-    """A house bot on an open ladder, there for the sake of the others."""
+    """There for the sake of the others: a house bot on an open-ended ladder, or a veteran."""
     settled: bool = False
     """Two fillers meet only while one of them is not settled."""
     started: int = 0
     roles: tuple[str, ...] | None = None
     """Those that it plays, or None for all."""
+    hosted: HostedBot | None = None
+
+    @property
+    def is_veteran(self) -> bool:
+        """A hosted bot that has had its matches, and now meets only those who are not fillers."""
+        return self.filler and self.hosted is not None

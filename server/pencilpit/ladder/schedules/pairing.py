@@ -123,7 +123,7 @@ class Pairer:
             if c is None:
                 self._house.pop(entry, None)
                 self._debts.pop(entry, None)
-            elif c.filler or entry.startswith(HOUSE_PREFIX):
+            elif (c.filler and c.hosted is None) or entry.startswith(HOUSE_PREFIX):
                 self._house[entry] = None
 
     def _rank(self, entry: str) -> tuple[bool, int, float]:
@@ -196,7 +196,11 @@ class Pairer:
             table.add_again(contender)
 
     def _may_meet(self, a: Contender, b: Contender) -> bool:
-        if a.filler and b.filler and ((a.settled and b.settled) or self._fillers_are_meeting()):
+        if (
+            a.filler
+            and b.filler
+            and (a.hosted or b.hosted or (a.settled and b.settled) or self._fillers_are_meeting())
+        ):
             return False
         if len(self._active) == 2:
             return True  # Neither has a choice.

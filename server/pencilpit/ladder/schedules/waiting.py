@@ -54,7 +54,7 @@ def _wanted(
     if ladder.duel:
         return "a house bot to fill the other seats" if layout.seats > 2 and not has_house else None
     (table := Table(layout)).add_all(ready)
-    if all(each.filler for each in ready) and (has_house or layout.seats == 1):
+    if all(each.filler for each in ready) and (ready or layout.seats == 1):
         return "a player to enter a bot and ask for turns"
     if not table.vacancies or (has_house and len(table.seated) > 1):
         return None
@@ -76,7 +76,7 @@ def _why_idle(found: EntryState, state: LadderState, active: Mapping[str, Conten
     if not entry.concurrency:
         return "paused"
     if entry.key not in active:
-        return "resting after timeouts"
+        return "resting after timeouts" if found.strikes or not entry.hosted else "with no runner"
     return "at the limit of open matches" if state.room.get(entry.player, 1) <= 0 else None
 
 

@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator, Iterable
 
 from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit.ladder.model import EntryState, Ladder, Progress, entry_key, house_players
-from pencilpit.ladder.schedules.activity import ActiveEntries, active_entries
+from pencilpit.ladder.schedules.activity import ActiveEntries, HostedTerms, active_entries
 from pencilpit.ladder.schedules.contender import Contender
 from pencilpit.ladder.schedules.schedule import LadderState
 from pencilpit.ladder.schedules.waiting import waiting_for
 from pencilpit.match.layout import layout_of
+from pencilpit.service.hosting.languages import RunnerLanguages
 from pencilpit.service.settings import Settings
 from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import reading
@@ -18,10 +19,14 @@ _ENTRIES_A_READ = 250
 
 
 class Activity:
-    def __init__(self, store: GameStore, settings: Settings, house_bots: bool) -> None:
+    def __init__(
+        self, store: GameStore, settings: Settings, house_bots: bool, languages: RunnerLanguages
+    ) -> None:
+        self._languages = languages
         self._store = store
         self._settings = settings
         self.house_bots = house_bots
+        self.hosts_bots = settings.runner_key is not None
         self.max_open_matches = settings.max_open_matches
 
     def since(self) -> int:
@@ -37,7 +42,8 @@ class Activity:
     def among(self, ladder: Ladder, present: Iterable[EntryState]) -> ActiveEntries:
         settings, now = self._settings, self._store.uptime.now()
         rest_ms = settings.rest_seconds * 1000
-        return active_entries(ladder, present, now, rest_ms, settings.house_matches)
+        hosting = HostedTerms(settings.hosted_matches, self._languages.live)
+        return active_entries(ladder, present, now, rest_ms, settings.house_matches, hosting)
 
     def room(self, attendee: Attendee) -> int:
         return self.max_open_matches - attendee.open_matches

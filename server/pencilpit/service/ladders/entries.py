@@ -96,15 +96,16 @@ class Entries:
             raise application.answer
         return application.answer
 
-    async def check(self, name: str, player: str, version: str, code: str | None) -> Ladder:
-        """Join with the code, if there is one, and refuse as entering this version now would."""
+    async def check(
+        self, name: str, request: EntryRequest, code: str | None
+    ) -> tuple[Ladder, Entry]:
+        """Join with the code, if there is one, and answer as entering would. It enters none."""
         if code is not None:
-            await self._members.join(name, player, code)
-        ladder, progress = await self._access.ladder(name, player)
-        request = EntryRequest(player, version, 1)
+            await self._members.join(name, request.player, code)
+        ladder, progress = await self._access.ladder(name, request.player)
         ((applicant, _),) = await self._applicants(ladder, progress, [request])
         admit(ladder, progress, applicant, self._settings.max_versions, datetime.now(UTC))
-        return ladder
+        return ladder, self._entry(ladder, request, applicant.known)
 
     async def enter_house(self, ladder: Ladder) -> None:
         """Enter the installed version of each house bot that plays there."""
@@ -218,6 +219,7 @@ class Entries:
         last = {player: entry_key(player, version) for player, version in chosen.items()}
         found = await reading.attendees(store, name, [*(r.key for r in requests), *last.values()])
         entries = {key: each.state.entry for key, each in found.items() if each.state}
+        played = {key for key, each in found.items() if each.state and each.state.counts.started}
         barred = await reading.disqualified(store, name, players) if progress.rulings else set()
         applicants = (
             Applicant(
@@ -228,6 +230,8 @@ class Entries:
                 versions,
                 each.player in joined,
                 each.player in barred,
+                each.hosted.bundle if each.hosted else None,
+                each.key in played,
             )
             for each, versions in zip(requests, counts, strict=True)
         )
@@ -253,12 +257,6 @@ class Entries:
         return EntryStatus(ladder.name, state.entry, state.counts, is_active)
 
     def _entry(self, ladder: Ladder, request: EntryRequest, known: Entry | None) -> Entry:
-        if known and known.hosted and known.entered and request.hosted is None:
-            raise Refusal(
-                "invalid_setup",
-                f"Version {known.version} is hosted on {ladder.name}, and plays by itself; "
-                "withdraw it first, or enter another version",
-            )
         return Entry(
             request.player,
             request.version,

@@ -12,6 +12,7 @@ from pencilpit.ladder.schedules import activity as policy
 from pencilpit.ladder.schedules import schedule_for
 from pencilpit.ladder.schedules.schedule import Plan
 from pencilpit.ladder.scoring import summarise
+from pencilpit.match.leases import with_hosted
 from pencilpit.match.model import Match
 from pencilpit.match.position import GameError
 from pencilpit.service.ladders.activity import Activity
@@ -143,7 +144,8 @@ class Scheduler:
         allowed = unrated and (
             seats == 1
             or (
-                len(house) == len(active) and await self._house_lease.claim(self._store.plugin.name)
+                all(each.filler for each in active.values())
+                and await self._house_lease.claim(self._store.plugin.name)
             )
         )
         policy.ration_house_matches(house, allowed)
@@ -152,6 +154,10 @@ class Scheduler:
     def _start(self, fixture: Fixture, now: int) -> Match:
         plugin = self._store.plugin
         seated = seat_players(fixture, self._ladder, plugin, now, datetime.now(UTC))
+        active = self._mirror.active
+        seated = with_hosted(
+            seated, [active[key].hosted if key in active else None for key in fixture.entries]
+        )
         try:
             return start_match(seated, fixture, plugin, now)
         except GameError as error:

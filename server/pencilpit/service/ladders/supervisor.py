@@ -1,4 +1,4 @@
-"""Schedules each ladder on which a bot asks this process for turns, or the house plays."""
+"""Schedules each ladder on which a bot asks this process for turns, or that needs no asking."""
 
 import asyncio
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from pencilpit.service.ladders.upgrades import RulesUpgrade
 from pencilpit.service.loops import forever
 from pencilpit.store.game import GameStore
 from pencilpit.store.house_lease import HouseLease
-from pencilpit.store.ladders import reading
+from pencilpit.store.ladders import hosted_entries, reading
 from pencilpit.store.ladders.topics import LADDERS, pairing_topic
 from pencilpit.store.wakeups import Watch
 
@@ -48,7 +48,7 @@ class Supervisor:
         self._house_lease = house_lease
         self._new_scheduler = new_scheduler
         self._hosted: set[str] | None = None
-        """The ladders with house bots and the tournaments, or None if they must be read again."""
+        """Tournaments, and ladders with house or hosted bots. None if that must be read again."""
         self._visited: set[str] = set()
         self._report_at = 0.0
         self._wanted: set[str] = set()
@@ -96,6 +96,8 @@ class Supervisor:
         if not await self._upgrade.run():
             return set()
         hosted = set(await reading.hosted(self._store))
+        if self._activity.hosts_bots:
+            hosted.update(await hosted_entries.ladders(self._store))
         if self._ladders.main and self._activity.house_bots:
             await self._entries.enter_house(self._ladders.main)
             hosted.add(MAIN)

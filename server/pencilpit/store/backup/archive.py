@@ -34,7 +34,8 @@ class Header(Struct, frozen=True):
 
 class Item(Struct, array_like=True, gc=False):
     key: str
-    kind: Literal["string", "hash", "list", "set", "zset"]
+    """Of a bundle, which is a file and not in Redis: its hash."""
+    kind: Literal["string", "hash", "list", "set", "zset", "bundle"]
     expires_ms: int
     """Unix time, or -1."""
     values: list[bytes]

@@ -9,6 +9,7 @@ from pencilpit.store.backup import archive
 from pencilpit.store.backup.archive import Item
 from pencilpit.store.backup.keyspace import Keyspace
 from pencilpit.store.errors import CannotOpen
+from pencilpit.store.hosting.bundle_files import BundleFiles
 from pencilpit.store.migrations.runner import migrate
 
 _COMMANDS = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
@@ -17,7 +18,7 @@ _VALUES_A_COMMAND = 2000
 _KEYS_A_CALL = 1000
 
 
-def restore(space: Keyspace, file: IO[bytes], *, replace: bool) -> None:
+def restore(space: Keyspace, file: IO[bytes], bundles: BundleFiles, *, replace: bool) -> None:
     """`file` has passed `archive.check`."""
     client, format_key = space.client, keys.format_key(space.prefix)
     if space.is_served():
@@ -35,11 +36,22 @@ def restore(space: Keyspace, file: IO[bytes], *, replace: bool) -> None:
     for run in archive.runs(file):
         pipeline = client.pipeline(transaction=False)
         for item in run:
+            if item.kind == "bundle":
+                _keep(bundles, item)
+                continue
             for command in _writes(item):
                 pipeline.execute_command(*command)
         pipeline.execute()
     client.set(format_key, archive.header(file).format)
     migrate(space)
+
+
+def _keep(bundles: BundleFiles, item: Item) -> None:
+    try:
+        bundles.put(item.values[0])
+    except OSError as error:
+        detail = f"Cannot write hosted bots to {bundles.folder}: {error.strerror}"
+        raise CannotOpen(f"{detail}. Restore again, with another folder as --bundles") from None
 
 
 def _writes(item: Item) -> Iterator[tuple[str | bytes | int, ...]]:

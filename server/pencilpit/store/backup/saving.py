@@ -14,7 +14,8 @@ from pencilpit.store.backup.archive import Header, Item
 from pencilpit.store.backup.indexes import index_items
 from pencilpit.store.backup.keyspace import Keyspace
 from pencilpit.store.errors import Unavailable
-from pencilpit.store.keys import PLAYERS_TAG, GameKeys, format_key
+from pencilpit.store.hosting.bundle_files import BundleFiles
+from pencilpit.store.keys import BUNDLES, PLAYERS_TAG, GameKeys, format_key
 from pencilpit.store.scripts import Script
 
 _EXPORT = Script("export")
@@ -22,11 +23,30 @@ _RECORDS_A_CALL = 500
 _ATTEMPTS = 20
 
 
-def save(space: Keyspace, file: IO[bytes]) -> None:
-    """The data is saved in the format that it is in, so the release that wrote it can take it."""
+def save(space: Keyspace, file: IO[bytes], bundles: BundleFiles) -> list[str]:
+    """The data is saved in the format that it is in, so the release that wrote it can take it.
+
+    Returns the bundles that it names, and that are missing or damaged.
+    """
     stamp = space.client.get(format_key(space.prefix))
     header = Header(int(stamp), space.prefix, datetime.now(UTC), space.ledger())
-    archive.write(file, header, _items(space, header))
+    lost: list[str] = []
+    archive.write(file, header, _with_bundles(_items(space, header), bundles, lost))
+    return lost
+
+
+def _with_bundles(items: Iterator[Item], bundles: BundleFiles, lost: list[str]) -> Iterator[Item]:
+    """A file is there before Redis names it, and is never removed."""
+    digests: set[str] = set()
+    for item in items:
+        if item.key.endswith("}:" + BUNDLES):
+            digests.update(each.decode() for each in item.values)
+        yield item
+    for digest in sorted(digests):
+        if (data := bundles.get(digest)) is None:
+            lost.append(digest)
+        else:
+            yield Item(digest, "bundle", -1, [data])
 
 
 def _items(space: Keyspace, header: Header) -> Iterator[Item]:

@@ -61,7 +61,7 @@ export async function request(method, path, options) {
   const { query, body, signal, token = me()?.token } = options;
   const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
   const init = { method, headers, body: JSON.stringify(body), cache: "no-store" };
-  const seconds = (query?.wait ?? 0) + GRACE_SECONDS;
+  const seconds = options.seconds ?? (query?.wait ?? 0) + GRACE_SECONDS;
   const read = options.read ?? ((reply) => reply.json());
   const { status, content } = await persist(address(path, query), init, seconds, signal, read);
   if (status < 400) return content;

@@ -1,0 +1,1 @@
+"""`pencilpit runner`: a client of a server's API that plays hosted bots, and keeps nothing."""
