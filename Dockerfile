@@ -1,4 +1,5 @@
-# The server alone. It keeps nothing: give it a Redis with PENCILPIT_REDIS_URL, as compose.yaml does.
+# The server alone, or with `--target runner` a runner. Give the server a Redis with
+# PENCILPIT_REDIS_URL, and if it hosts bots a volume at /bundles, as compose.yaml does.
 
 # The full image has git and a compiler, which plugins may need.
 FROM python:3.11 AS build
@@ -13,9 +14,22 @@ RUN pip install --no-deps .
 ARG PLUGINS=""
 RUN [ -z "$PLUGINS" ] || pip install -c requirements.txt $PLUGINS
 
+FROM python:3.11-slim AS runner
+# Debian's packages, with spaces between. A runner takes the languages that it finds.
+ARG TOOLCHAINS="nodejs gcc g++ default-jdk-headless rustc"
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends bubblewrap libc6-dev $TOOLCHAINS \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=build /opt/pencilpit /opt/pencilpit
+RUN useradd --uid 10001 --create-home pencilpit && install -d -o 10001 /core-claims
+USER 10001
+WORKDIR /home/pencilpit
+ENV PATH=/opt/pencilpit/bin:$PATH
+CMD ["pencilpit", "runner"]
+
 FROM python:3.11-slim
 COPY --from=build /opt/pencilpit /opt/pencilpit
-RUN useradd --uid 10001 --create-home pencilpit
+RUN useradd --uid 10001 --create-home pencilpit && install -d -o 10001 -m 700 /bundles
 USER 10001
 WORKDIR /home/pencilpit
 ENV PATH=/opt/pencilpit/bin:$PATH

@@ -1,7 +1,7 @@
 # docker compose up --build --detach
 #
 # Settings go in a file named .env beside this one, such as PENCILPIT_WORKERS=4.
-# See docs/operating.md.
+# See docs/operating.md, and for the runners docs/hosting.md.
 name: pencilpit
 
 services:
@@ -18,6 +18,12 @@ services:
       # In .env these two say where the port is published; inside, they stay as they are.
       PENCILPIT_HOST: 0.0.0.0
       PENCILPIT_PORT: "8000"
+      PENCILPIT_BUNDLES: /bundles
+    volumes:
+      - bundles:/bundles
+    networks:
+      - default
+      - runners
     ports:
       - ${PENCILPIT_HOST:-127.0.0.1}:${PENCILPIT_PORT:-8000}:8000
     depends_on:
@@ -32,6 +38,39 @@ services:
       - ALL
     security_opt:
       - no-new-privileges:true
+
+  # With PENCILPIT_RUNNER_KEY in .env: docker compose --profile hosting up --scale runner=4
+  runner:
+    profiles: [hosting]
+    build:
+      context: .
+      target: runner
+      args:
+        PLUGINS: ${PLUGINS:-}
+    environment:
+      PENCILPIT_URL: http://server:8000
+      PENCILPIT_RUNNER_KEY: ${PENCILPIT_RUNNER_KEY:-}
+      PENCILPIT_CORES: "1"
+      PENCILPIT_CORE_CLAIMS: /core-claims
+    volumes:
+      - core-claims:/core-claims
+    networks:
+      - runners
+    depends_on:
+      - server
+    restart: unless-stopped
+    init: true
+    read_only: true
+    tmpfs:
+      - /tmp:exec
+    cap_drop:
+      - ALL
+    # bubblewrap needs user namespaces and a /proc of its own, which Docker's defaults deny.
+    security_opt:
+      - no-new-privileges:true
+      - seccomp=unconfined
+      - apparmor=unconfined
+      - systempaths=unconfined
 
   redis:
     image: redis:8
@@ -56,5 +95,12 @@ services:
       start_period: 5m
     restart: unless-stopped
 
+networks:
+  # It leads to the server alone: not to Redis, and not outside.
+  runners:
+    internal: true
+
 volumes:
   data:
+  bundles:
+  core-claims:
