@@ -9,6 +9,7 @@ SITE := tests/web
 GAMES := tests/plugins
 CONTESTS := tests/contests
 FAILURES := tests/faults tests/compatibility/test_migrations.py
+HOSTING := tests/hosting
 API_CHECK := scripts/api_compatibility
 
 .PHONY: serve install
@@ -20,7 +21,7 @@ install: .venv/installed
 .PHONY: test lint test-site test-games test-contests test-failures test-typescript test-reach test-install test-cluster api-check
 test: .venv/installed-test
 	@$(BIN)/python -m compileall -q server plugins clients/python
-	$(PYTEST) $(addprefix --ignore=,$(SITE) $(GAMES) $(CONTESTS) $(FAILURES)) $(ARGS)
+	$(PYTEST) $(addprefix --ignore=,$(SITE) $(GAMES) $(CONTESTS) $(FAILURES) $(HOSTING)) $(ARGS)
 
 test-site: .venv/installed-test
 	$(PYTEST) $(SITE) $(ARGS)
@@ -33,6 +34,10 @@ test-contests: .venv/installed-test
 
 test-failures: .venv/installed-test
 	$(PYTEST) $(FAILURES) $(ARGS)
+
+.PHONY: test-hosting
+test-hosting: .venv/installed-test
+	$(PYTEST) $(HOSTING) $(ARGS)
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .

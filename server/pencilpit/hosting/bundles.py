@@ -90,12 +90,7 @@ class Bundle:
 
 def pack(given: str, largest: int = LARGEST) -> Bundle:
     """A BOT argument: a folder, a zip, or a source file with those beside it that it imports."""
-    rest, protocol, parameters = given, "", tuple[tuple[str, str], ...]()
-    if not os.path.lexists(Path(given).expanduser()):
-        if prefixed := WITH_PROTOCOL.fullmatch(given):
-            protocol, rest = prefixed[1].lower(), prefixed[2]
-        elif parts := WITH_PARAMETERS.fullmatch(given):
-            rest, parameters = parts[1], parse(parts[2])
+    rest, protocol, parameters = split_argument(given)
     try:
         bundle = _pack(rest, Path(os.path.abspath(Path(rest).expanduser())), largest)  # noqa: PTH100
     except OSError as error:
@@ -103,6 +98,16 @@ def pack(given: str, largest: int = LARGEST) -> Bundle:
     if not (protocol or parameters):
         return bundle
     return _seal(bundle.files(), Manifest(bundle.entry, parameters, protocol), bundle.name)
+
+
+def split_argument(given: str) -> tuple[str, str, tuple[tuple[str, str], ...]]:
+    """The path, and the protocol before it or the parameters after it."""
+    if not os.path.lexists(Path(given).expanduser()):
+        if prefixed := WITH_PROTOCOL.fullmatch(given):
+            return prefixed[2], prefixed[1].lower(), ()
+        if parts := WITH_PARAMETERS.fullmatch(given):
+            return parts[1], "", parse(parts[2])
+    return given, "", ()
 
 
 def read_upload(filename: str, data: bytes, largest: int = LARGEST) -> Bundle:

@@ -2,12 +2,25 @@
 
 import os
 import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pencilpit.local.bots import LaneBot, ProgramBot, RandomBot
 from pencilpit.local.messages import LaneSetup
 from pencilpit.local.python_bot import PythonBot
 from pencilpit_client.child import Child
 from pencilpit_client.protocol_lookup import find_protocol
+from pencilpit_client.source import Source
+
+if TYPE_CHECKING:
+    from pencilpit.hosting.building import Built
+    from pencilpit.hosting.sandbox import Sandbox
+
+
+@dataclass(frozen=True, kw_only=True)
+class SandboxedSource(Source):
+    sandbox: "Sandbox"
+    built: "Built"
 
 
 def make_bot(player: str, setup: LaneSetup, url: str, token: str, log: int) -> LaneBot:
@@ -16,6 +29,10 @@ def make_bot(player: str, setup: LaneSetup, url: str, token: str, log: int) -> L
         return RandomBot(str(setup.plugin.version))
     env = _environment(url, token, setup.repeatable)
     source, ladder = setup.sources[player], setup.ladder
+    if isinstance(source, SandboxedSource):
+        from pencilpit.local.sandboxed import SandboxedLaneBot
+
+        return SandboxedLaneBot(player, source.sandbox, source.built, setup, log)
     if source is not None and source.command:
         protocol = find_protocol(source.protocol)(Child(source.command, env, log))
         return ProgramBot(protocol, source, ladder.options)

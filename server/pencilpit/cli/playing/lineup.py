@@ -1,14 +1,21 @@
 """Who plays in an arena or a duel: the BOT arguments, as bots with names of their own."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from pencilpit.cli.names import choose
 from pencilpit.game.plugin import HOUSE_PREFIX
 from pencilpit_client.errors import BotError, PencilpitError
+from pencilpit_client.languages import ENTRY_STEMS
 from pencilpit_client.player_names import LONGEST_NAME, player_name
 from pencilpit_client.source import Source, locate, prepare
+
+_Finder: TypeAlias = Callable[[str], tuple[Source, str | None]]
+"""Gives a bot's source, and why it will not load."""
 
 
 @dataclass(frozen=True)
@@ -23,14 +30,25 @@ class Contestant:
     """Those that it plays, or None for all."""
 
 
-def line_up(bots: Sequence[str], house_bots: Sequence[str]) -> list[Contestant]:
+def line_up(
+    bots: Sequence[str], house_bots: Sequence[str], sandboxed: bool = False
+) -> list[Contestant]:
     """In the order of `bots`. Raises for an argument that names no bot."""
+    own = [bot for bot in bots if not _is_house(bot)]
+    find: _Finder = _find_trusted
+    if sandboxed:
+        from pencilpit.cli.playing.untrusted import build_in, sandbox_for
+
+        find = partial(build_in, sandbox_for(own))
+    found = {bot: _find(find, bot, house_bots) for bot in dict.fromkeys(own)}
+    folders = _telling_folders([source for source, _ in found.values()])
     contestants: list[Contestant] = []
     for bot in bots:
         taken = [each.name for each in contestants]
-        if not _is_house(bot):
-            source = _locate(bot, house_bots)
-            contestants.append(Contestant(_unique(source, taken), source, _failure(source)))
+        if bot in found:
+            source, failure = found[bot]
+            stem = folders.get(bot, source.file_stem) + source.stem.removeprefix(source.file_stem)
+            contestants.append(Contestant(_unique(stem, taken), source, failure))
         elif (name := choose(bot, house_bots, "house bot")) in taken:
             raise PencilpitError(f"{name} is named twice, and a house bot cannot play itself")
         else:
@@ -40,7 +58,8 @@ def line_up(bots: Sequence[str], house_bots: Sequence[str]) -> list[Contestant]:
 
 def labels(sources: Mapping[str, Source]) -> dict[str, str]:
     """By player. Where a name is not the bot's own, or not its alone, the argument tells."""
-    stems = [source.stem.lower() for source in sources.values()]
+    folders = _telling_folders(list(sources.values()))
+    stems = [folders.get(source.given, source.stem).lower() for source in sources.values()]
     return {
         name: f"{name} ({source.given})"
         for (name, source), stem in zip(sources.items(), stems, strict=True)
@@ -57,26 +76,52 @@ def _is_house(bot: str) -> bool:
     return named and not Path(bot).is_file()
 
 
-def _locate(bot: str, house_bots: Sequence[str]) -> Source:
+def _find(find: _Finder, bot: str, house_bots: Sequence[str]) -> tuple[Source, str | None]:
     try:
-        return locate(bot)
+        return find(bot)
     except BotError:
         if (house := HOUSE_PREFIX + bot.lower()) in house_bots:
             raise BotError(f"There is no bot {bot}; did you mean {house}?") from None
         raise
 
 
-def _failure(source: Source) -> str | None:
+def _find_trusted(bot: str) -> tuple[Source, str | None]:
+    try:
+        source = locate(bot)
+    except BotError as error:
+        if not (bot and os.path.isdir(bot)):  # noqa: PTH112 - Path's own raises on a long command
+            raise
+        # One empty folder in `class/*` must not keep the others from playing.
+        return Source(bot, None, folder=Path(bot).resolve()), str(error)
     try:
         prepare(source)
     except BotError as error:
-        return str(error)
-    return None
+        return source, str(error)
+    return source, None
 
 
-def _unique(source: Source, players: list[str]) -> str:
+def _telling_folders(sources: Sequence[Source]) -> dict[str, str]:
+    """By argument: the folder to name a bot after, where its file's name does not tell it apart."""
+    alike: dict[str, dict[str, Path]] = {}
+    for source in sources:
+        if path := source.folder or source.file:
+            stem = source.file_stem.lower()
+            kin = alike.setdefault("" if stem in ENTRY_STEMS else stem, {})
+            kin[source.given] = Path(os.path.abspath(path)).parent  # noqa: PTH100
+    named = {}
+    for folders in alike.values():
+        parts = {each: [p for p in each.parts[::-1] if p != "src"] for each in folders.values()}
+        for names in zip(*parts.values(), strict=False):
+            if len(set(names)) > 1:
+                chosen = dict(zip(parts, names, strict=True))
+                named |= {bot: chosen[each] for bot, each in folders.items() if each != Path.cwd()}
+                break
+    return named
+
+
+def _unique(stem: str, players: list[str]) -> str:
     taken = {player.lower() for player in players}
-    name = base = player_name(source.stem)
+    name = base = player_name(stem)
     for number in range(2, len(players) + 2):
         if name.lower() in taken:
             name = suffixed(base, str(number))
