@@ -8,8 +8,7 @@ from pencilpit.api.shapes.rendering import seen_from
 from pencilpit.game.plugin import Plugin
 from pencilpit.ladder.fixture import Fixture
 from pencilpit.ladder.model import Ladder
-from pencilpit.local.bots import LaneBot
-from pencilpit.local.live_match import LiveMatch, _encode
+from pencilpit.local.live_match import LaneBot, LiveMatch, _encode
 from pencilpit.match.clock import Clock
 from pencilpit_client.protocol import Reply
 from tests.local.dealt import Dealt

@@ -1,11 +1,11 @@
 """An author's `play` function or class, and one turn of it."""
 
 import inspect
+import os
 import random
 import time
 import traceback
 from collections.abc import Callable, Coroutine, Generator, Iterable, Sequence
-from pathlib import Path
 from types import FrameType
 from typing import Any, get_args, get_origin
 
@@ -20,8 +20,8 @@ from pencilpit_client.parameters import takes_match
 
 _LARGEST_MOVE = 1 << 20
 _LONGEST_NOTE = 200
-_SDK = str(Path(__file__).parent)
-_MACHINERY = (_SDK, str(Path(inspect.__file__).with_name("asyncio")), "<frozen ")
+_SDK = os.path.dirname(__file__)
+_MACHINERY = (_SDK, os.path.join(os.path.dirname(inspect.__file__), "asyncio"), "<frozen ")
 
 
 class _Interrupted(BaseException):

@@ -11,8 +11,6 @@ from pencilpit_client.python_file import Code, load_play, read_text
 from pencilpit_client.source import Source
 from pencilpit_client.versions import program_version, version_of
 
-__all__ = ["Code", "load"]
-
 
 def load(source: Source) -> Code:
     if source.command or source.file is None:

@@ -24,11 +24,10 @@ from msgspec import Raw, Struct
 from pencilpit_client.bot import Bot, authors_frames
 from pencilpit_client.errors import BotError
 from pencilpit_client.legal import Fetch
-from pencilpit_client.loading import Code, load
 from pencilpit_client.match import Match
 from pencilpit_client.messages import Decision, TurnRequest
+from pencilpit_client.python_file import Code
 from pencilpit_client.shapes import Page
-from pencilpit_client.source import find
 
 if TYPE_CHECKING:
     import asyncio
@@ -171,5 +170,9 @@ class LocalWorker:
 
 
 if __name__ == "__main__":
+    # Not above, since `hosted_worker` has no need of them.
+    from pencilpit_client.loading import load
+    from pencilpit_client.source import find
+
     seed, given = sys.argv[1:]
     LocalWorker().serve(lambda: load(find(given)), int(seed))

@@ -23,10 +23,11 @@ import msgspec
 from pencilpit_client.bot import Bot, authors_frames
 from pencilpit_client.errors import BotError
 from pencilpit_client.fetching import ServerFetch
-from pencilpit_client.loading import Code, load
+from pencilpit_client.loading import load
 from pencilpit_client.messages import Decision, Loaded, WorkerInput
 from pencilpit_client.program import Program
 from pencilpit_client.program_bot import ProgramBot
+from pencilpit_client.python_file import Code
 from pencilpit_client.source import find
 from pencilpit_client.thinkers import LoopThinker, ThreadThinker
 

@@ -16,8 +16,8 @@ from pencilpit.game.interface import AnyGame
 from pencilpit.game.plugin import HOUSE_PREFIX, Plugin
 from pencilpit.game.search import search
 from pencilpit.game.searcher import FULL_SECONDS, Budget, Searcher
-from pencilpit_client.loading import Code
 from pencilpit_client.match import Match
+from pencilpit_client.python_file import Code
 from pencilpit_client.worker import Worker
 
 _SEARCH_SECONDS = 0.05

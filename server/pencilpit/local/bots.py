@@ -1,10 +1,10 @@
-"""A bot as a lane sees it: it is asked for turns, and replies to each in its own time."""
+"""The kinds of bot in a lane. Each is asked for turns, and replies in its own time."""
 
 import math
 from collections import deque
 from collections.abc import Generator
 
-from pencilpit.local.live_match import LiveMatch
+from pencilpit.local.live_match import LaneBot, LiveMatch
 from pencilpit_client.child import Child, Steps
 from pencilpit_client.errors import BotError
 from pencilpit_client.protocol import ProgramProtocol, Reply
@@ -13,35 +13,6 @@ from pencilpit_client.versions import program_version
 
 _MATCHES_FOR_A_PROGRAM = 3
 """Enough for two programs and the referee all to have work."""
-
-
-class LaneBot:
-    reads_lines = True
-    """Whether it takes a question's `line`, or else its `view`."""
-    wants_legal = False
-    is_async = False
-    """Whether it thinks about several turns at once."""
-    version: str | None = None
-    """Set once it has loaded."""
-    failure: str | None = None
-    """Set if it does not."""
-
-    def __init__(self) -> None:
-        self.matches = 0
-        """How many it is playing."""
-
-    def room(self, ended: int) -> float:
-        """How many matches it should have at once, in a lane where so many have ended."""
-        return math.inf
-
-    def ask(self, live: LiveMatch) -> None:
-        raise NotImplementedError
-
-    def refused(self) -> None:
-        """The rules have refused its latest move."""
-
-    def ended(self, live: LiveMatch, seat: int) -> None:
-        pass
 
 
 class RandomBot(LaneBot):

@@ -18,10 +18,10 @@ import msgspec
 from pencilpit.api.shapes import rendering
 from pencilpit.ladder.fixture import Fixture
 from pencilpit.ladder.scoring import summarise
-from pencilpit.local.bots import LaneBot, PipedBot
+from pencilpit.local.bots import PipedBot
 from pencilpit.local.descendants import reap_orphans
 from pencilpit.local.launching import make_bot
-from pencilpit.local.live_match import LiveMatch
+from pencilpit.local.live_match import LaneBot, LiveMatch
 from pencilpit.local.messages import LaneSetup, Link, Loads, Order, Played
 
 OPEN_BATCHES = 2

@@ -5,7 +5,8 @@ import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pencilpit.local.bots import LaneBot, ProgramBot, RandomBot
+from pencilpit.local.bots import ProgramBot, RandomBot
+from pencilpit.local.live_match import LaneBot
 from pencilpit.local.messages import LaneSetup
 from pencilpit.local.python_bot import PythonBot
 from pencilpit_client.child import Child

@@ -3,9 +3,10 @@
 Each match has a time of its own, which moves only by what its bots have spent thinking.
 """
 
+import math
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
@@ -29,18 +30,44 @@ from pencilpit.match.refusal import Refusal
 from pencilpit_client.faults import refused
 from pencilpit_client.protocol import Question, Reply
 
-if TYPE_CHECKING:
-    from pencilpit.local.bots import LaneBot
-
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
+
+
+class LaneBot:
+    reads_lines = True
+    """Whether it takes a question's `line`, or else its `view`."""
+    wants_legal = False
+    is_async = False
+    """Whether it thinks about several turns at once."""
+    version: str | None = None
+    """Set once it has loaded."""
+    failure: str | None = None
+    """Set if it does not."""
+
+    def __init__(self) -> None:
+        self.matches = 0
+        """How many it is playing."""
+
+    def room(self, ended: int) -> float:
+        """How many matches it should have at once, in a lane where so many have ended."""
+        return math.inf
+
+    def ask(self, live: "LiveMatch") -> None:
+        raise NotImplementedError
+
+    def refused(self) -> None:
+        """The rules have refused its latest move."""
+
+    def ended(self, live: "LiveMatch", seat: int) -> None:
+        pass
 
 
 class LiveMatch:
     """While it is not over, a bot has been asked its `question`, and is to set its `reply`."""
 
     def __init__(
-        self, fixture: Fixture, ladder: Ladder, plugin: Plugin, bots: "list[LaneBot]"
+        self, fixture: Fixture, ladder: Ladder, plugin: Plugin, bots: list[LaneBot]
     ) -> None:
         self.id = fixture.id
         self.bots = bots
