@@ -4,22 +4,18 @@ A game's plugin adds a protocol by an entry point in `pencilpit.protocols`, whic
 whose `PROTOCOL` is a `ProgramProtocol`.
 """
 
-from functools import cache
 from time import monotonic
 from typing import Any, ClassVar
 
 from msgspec import Struct
 
 from pencilpit_client.child import Child, Steps
-from pencilpit_client.errors import BotError
 
 READY_SECONDS = 60
 """How long a bot may take to start."""
 LATE_SECONDS = 2
 """How long a bot may go on thinking after its time has run out, before it is started again."""
 EXIT_SECONDS = 1
-
-_GROUP = "pencilpit.protocols"
 
 
 class Question(Struct, gc=False):
@@ -84,32 +80,6 @@ class ProgramProtocol:
 
     def close(self) -> Steps[object]:
         return self.child.stop(EXIT_SECONDS)
-
-
-def find_protocol(name: str, game: str | None = None) -> type[ProgramProtocol]:
-    """The protocol of `NAME:COMMAND`, or lines of JSON for no name. Raises `BotError`."""
-    protocol = _load(name)
-    if game is not None and protocol.game not in (None, game):
-        raise BotError(f"A {name} engine plays {protocol.game}, not {game}")
-    return protocol
-
-
-@cache
-def _load(name: str) -> type[ProgramProtocol]:
-    if not name:
-        from pencilpit_client.json_lines import JsonLines
-
-        return JsonLines
-    from difflib import get_close_matches
-    from importlib.metadata import entry_points
-
-    points = {point.name: point for point in entry_points(group=_GROUP)}
-    if name not in points:
-        near = get_close_matches(name, points, n=1)
-        hint = f"did you mean {near[0]}?" if near else f"there is {', '.join(points) or 'none'}"
-        raise BotError(f"There is no protocol {name}; {hint}")
-    protocol: type[ProgramProtocol] = points[name].load().PROTOCOL
-    return protocol
 
 
 def from_now(seconds: float) -> float:

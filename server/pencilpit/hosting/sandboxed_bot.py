@@ -121,8 +121,9 @@ class SandboxedBot:
         """All the time for which it runs is on its clock, a second launch too."""
         try:
             protocol = self._speak()
-            question, began = _question(protocol, match, seconds), monotonic()
+            began = monotonic()
             with self._running():
+                question = _question(protocol, match, seconds)
                 reply = yield from _until(began + seconds + _SLACK_SECONDS, protocol.turn(question))
             if self.child.breach is not None or reply.fault is not None:
                 raise BotError(reply.fault or "")
@@ -159,6 +160,10 @@ class SandboxedBot:
         self.child.resume()
         try:
             yield
+        except msgspec.ValidationError:
+            raise BotError(f"A {self._built.protocol} engine cannot play this game") from None
+        except RecursionError:
+            raise BotError("The bot's move is nested too deeply") from None
         finally:
             self.child.pause()
 

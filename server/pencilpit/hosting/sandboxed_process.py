@@ -59,7 +59,6 @@ class SandboxedProcess:
             held.release(pid)
             self._thread.start()
         except BaseException:
-            self._signal(signal.SIGKILL)
             self.end()
             self.close_pipes()
             raise
@@ -80,9 +79,10 @@ class SandboxedProcess:
     def end(self) -> int:
         """Kill all that is left of it, and return its exit status, which is minus a signal."""
         self._kill()
-        status = self.process.wait()
         if self._thread.is_alive():
             self._thread.join(_END_SECONDS)
+        self._signal(signal.SIGKILL)
+        status = self.process.wait()
         if self._listener is not None:
             self._listener.close()
         if self._cgroup is not None:

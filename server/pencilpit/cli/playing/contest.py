@@ -19,7 +19,7 @@ from pencilpit.cli.playing.tasks import together
 from pencilpit.cli.playing.tokens import NameTaken, sign_in
 from pencilpit.match.layout import SeatLayout
 from pencilpit_client import AsyncClient, BotError, PencilpitError
-from pencilpit_client.protocol import find_protocol
+from pencilpit_client.protocol_lookup import find_protocol
 from pencilpit_client.shapes import Game
 
 _WAKING_SECONDS = 30

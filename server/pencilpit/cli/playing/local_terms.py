@@ -26,7 +26,7 @@ from pencilpit.match.layout import SeatLayout, layout_of
 from pencilpit.match.options import checked_options
 from pencilpit.match.refusal import Refusal
 from pencilpit_client.errors import PencilpitError
-from pencilpit_client.protocol import find_protocol
+from pencilpit_client.protocol_lookup import find_protocol
 
 _MOST_DEFAULT_LANES = 4
 
@@ -83,6 +83,9 @@ def count_lanes(
     sources = [each.source for each in lineup if each.source]
     protocols = [find_protocol(source.protocol, game) for source in sources]
     most = min(matches or sys.maxsize, terms.concurrency or sys.maxsize)
+    if terms.sandbox:  # Each lane takes a core for its bots.
+        wanted = terms.jobs if terms.chose_jobs else _MOST_DEFAULT_LANES
+        return min(wanted, len(os.sched_getaffinity(0)), most), 0
     if terms.chose_jobs or not sources or not all(source.command for source in sources):
         return min(terms.jobs, most), 0
     allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()

@@ -73,6 +73,7 @@ class Terms:
     format: Format | None = None
     rounds: int | None = None
     groups: int | None = None
+    sandbox: bool = False
 
     @property
     def tournament(self) -> TournamentTerms | None:
@@ -227,6 +228,9 @@ _TERMS = (
         help="Keep each match's record there, for `pencilpit replay`.",
     ),
     click.option("--resume", is_flag=True, help="Take up the run that is saved in --save."),
+    click.option(
+        "--sandbox", is_flag=True, help="Run each bot in a sandbox. Without it, bots are trusted."
+    ),
     click.option("--url", help="Play on this server, and not on this machine alone."),
     registration_key_option,
     json_option,
@@ -241,6 +245,14 @@ def match_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _check(terms: Terms) -> None:
+    if terms.sandbox and terms.url:
+        raise click.UsageError(
+            "--sandbox does not go with --url; hand a bot in to a server with `pencilpit submit`"
+        )
+    if terms.sandbox and terms.concurrency:
+        raise click.UsageError(
+            "With --sandbox each of the --jobs plays one match at a time; leave out --concurrency"
+        )
     if terms.rounds and terms.format != "swiss":
         raise click.UsageError("--rounds is for --format swiss; --groups lengthens any tournament")
     if terms.groups and not terms.format:
