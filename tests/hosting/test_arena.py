@@ -87,7 +87,8 @@ def test_a_class_of_files_folders_and_zips_plays_on_without_those_that_do_not_bu
     author.write("", "class/dee/notes.txt")
     bots = "class/ada class/bob.zip class/cy.c class/dee"
     job = author.run(f"pencilpit arena {bots} -g tic-tac-toe -n 2 --sandbox --json", 1)
-    assert {row["player"]: row["matches"] for row in job.json["items"]} == {"ada": 2, "bob": 2}
+    played = {row["player"]: row["matches"] for row in job.json["items"]}
+    assert played == {"ada": 2, "bob": 2, "cy": 0, "dee": 0}
     for words in ("cy.c:1:", "class/dee holds no source file", "may only read its game"):
         assert words in job.stderr
     assert "failed at step" not in job.stderr

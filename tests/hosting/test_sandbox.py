@@ -108,6 +108,7 @@ def test_all_of_that_holds_for_an_ordinary_user():
         view += ["--tmpfs", path]
     for path in needed:
         if not closed.isdisjoint(path.parents):
+            view += [word for parent in path.parents[-2::-1] for word in ("--dir", parent)]
             view += ["--ro-bind", path, path]
     user = ["setpriv", "--reuid=54321", "--regid=54321", "--clear-groups"]
     tests = ["-m", "pytest", "-qx", "-p", "no:cacheprovider", "tests/hosting/test_sandboxed_bot.py"]

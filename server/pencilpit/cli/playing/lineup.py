@@ -108,7 +108,7 @@ def _telling_folders(sources: Sequence[Source]) -> dict[str, str]:
             stem = source.file_stem.lower()
             kin = alike.setdefault("" if stem in ENTRY_STEMS else stem, {})
             kin[source.given] = Path(os.path.abspath(path)).parent  # noqa: PTH100
-    named = {}
+    named: dict[str, str] = {}
     for folders in alike.values():
         parts = {each: [p for p in each.parts[::-1] if p != "src"] for each in folders.values()}
         for names in zip(*parts.values(), strict=False):
