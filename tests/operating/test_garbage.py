@@ -14,7 +14,7 @@ class Cycle:
 
 @pytest.mark.parametrize("steps_alive", [0, 5])
 def test_a_cycle_is_collected_whether_it_died_young_or_old(monkeypatch, steps_alive):
-    monkeypatch.setattr(garbage, "_STEP_SECONDS", 0)
+    monkeypatch.setattr(garbage, "_SOONEST_SECONDS", 0)
 
     async def steps_to_collect():
         with garbage.collecting_in_steps():

@@ -130,7 +130,7 @@ def test_without_a_right_nothing_is_stored_and_with_it_play_goes_on(
     server, redis, ada, bob, change
 ):
     def stored():
-        fleeting = (b":uptime", b":house-lease")
+        fleeting = (b":uptime", b":house-lease", b":closing")
         names = [name for name in redis.call("KEYS", "*") if not name.endswith(fleeting)]
         return {name: redis.call("DUMP", name) for name in names if b"ladder:" not in name}
 

@@ -9,8 +9,12 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import thread_time
 
-_STEP_SECONDS = 0.25
+_PAUSE_SECONDS = 0.008
+"""Steps come as often as makes each about this long, within the next two bounds."""
+_SOONEST_SECONDS = 0.08
+_LATEST_SECONDS = 0.4
 _STEPS_A_REVIEW = 40
 _YOUNG = 1
 _QUICK_BLOCKS = 100_000
@@ -22,7 +26,8 @@ class _Collector:
     def __init__(self) -> None:
         self._frozen = sys.getallocatedblocks()
         self._after_whole = self._steps = 0
-        self.timer = asyncio.get_running_loop().call_later(_STEP_SECONDS, self._step)
+        self._interval = _SOONEST_SECONDS
+        self.timer = asyncio.get_running_loop().call_later(self._interval, self._step)
 
     def _step(self) -> None:
         self._steps += 1
@@ -30,11 +35,16 @@ class _Collector:
             gc.collect()
             self._after_whole = self._blocks()
         else:
+            began = thread_time()
             gc.collect(_YOUNG)
-        self.timer = asyncio.get_running_loop().call_later(_STEP_SECONDS, self._step)
+            fitting = (
+                self._interval * _PAUSE_SECONDS / max(thread_time() - began, _PAUSE_SECONDS / 1.25)
+            )
+            self._interval = min(max(fitting, _SOONEST_SECONDS), _LATEST_SECONDS)
+        self.timer = asyncio.get_running_loop().call_later(self._interval, self._step)
 
     def _is_whole_collection_due(self) -> bool:
-        """Requests make next to no cycles, so a long one waits until memory has doubled."""
+        """Few cycles outlive a step, so a long one waits until memory has doubled."""
         growth = (blocks := self._blocks()) - self._after_whole
         if blocks <= _QUICK_BLOCKS:
             return growth > _QUICK_BLOCKS / 10

@@ -24,7 +24,7 @@ from redis.exceptions import (
 from pencilpit.store import guard
 from pencilpit.store.causes import cause_of, is_lack_of_rights
 from pencilpit.store.errors import Unavailable
-from pencilpit.store.pool import KeepingClient
+from pencilpit.store.pipelining import PipeliningClient
 from pencilpit.store.scripts import Script
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ FAILURES = (RedisError, RedisClusterException, OSError)
 _PATIENCE_SECONDS = 3
 _LAST_PATIENCE_SECONDS = 0.5
 _WARNING_SECONDS = 5
-_CONNECTIONS = 64
+_MOST_AT_ONCE = 64
 
 Argument = str | bytes | int | float
 
@@ -52,7 +52,7 @@ class Connection:
         """Each is called after a failover or a restart, when all that was read may be undone."""
         self._histories: dict[int, str] = {}
         """The replication id that each shard was last seen with."""
-        self._places = asyncio.Semaphore(_CONNECTIONS)
+        self._places = asyncio.Semaphore(_MOST_AT_ONCE)
         self._limits: set[asyncio.Timeout] = set()
         self._probe: asyncio.Task[None] | None = None
         """Set while Redis is known to be stalled."""
@@ -102,7 +102,7 @@ class Connection:
         await self._client.aclose()
 
     def _open(self) -> Redis | RedisCluster:
-        return KeepingClient.from_url(self.url, **client_options())
+        return PipeliningClient.from_url(self.url, **client_options())
 
     async def _evaluate(self, script: Script, keys: Sequence[str], *arguments: Argument) -> Any:
         try:
@@ -137,7 +137,7 @@ class Connection:
         give_up = min(asyncio.get_running_loop().time() + _PATIENCE_SECONDS, self._closes_at)
         client = self._client
         try:
-            # One limit covers the queue for a connection too.
+            # One limit covers the queue too.
             async with asyncio.timeout_at(give_up) as limit:
                 self._limits.add(limit)
                 async with self._places:

@@ -20,8 +20,8 @@ from pencilpit.store.ladders.reading import Attendee
 if TYPE_CHECKING:
     from pencilpit.ladder.ratings.standings import Standings
 
-_MOST_A_READ = 400
-_FIXTURES_A_PLAN = 64
+_MOST_A_READ = 200
+_FIXTURES_A_PLAN = 24
 _FIXTURES_FOR_TWO = 256
 """They cost less each, as no opponent is chosen, and each further plan would cost a commit."""
 _LOOK_AGAIN_MS = 500
