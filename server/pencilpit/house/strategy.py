@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from pencilpit import Strategy
-from pencilpit.game.discovery import discover
+from pencilpit.game.discovery import built_in_game, discover
 from pencilpit.game.interface import AnyGame
 from pencilpit.game.plugin import HOUSE_PREFIX, Plugin
 from pencilpit.game.search import search
@@ -99,4 +99,5 @@ class HouseBot:
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING, format="house bots: %(message)s")
-    Worker().serve(lambda: Code(HouseBot(discover().games[sys.argv[1]], sys.argv[2])))
+    game, bot = sys.argv[1:]
+    Worker().serve(lambda: Code(HouseBot(built_in_game(game) or discover().games[game], bot)))

@@ -76,7 +76,7 @@ def test_the_racer_takes_a_marble_round_a_hole_and_an_empty_piece_through_it():
     ],
 )
 def test_the_bots_play_legally_with_any_options(game):
-    racer, planner = game.bots().values()
+    racer, planner = game.bots()["racer"], game.bots()["planner"]
     for seated in [(racer, planner), (planner, at_random(game)), (at_random(game), racer)]:
         assert play_match(game, seated, 0).phase == "over"
 

@@ -1,5 +1,6 @@
 """Where the opposing marbles are likely to be."""
 
+from collections.abc import Iterator
 from itertools import combinations
 from math import prod
 
@@ -17,21 +18,11 @@ _ODDS = {
 
 
 def suspicion(view: View, seat: int) -> tuple[dict[int, float], float]:
-    """The chance that each unknown piece of a seat holds a marble, and what one adds to its points.
-
-    Every placing of the unseen marbles is weighed by how well it explains the pieces' paths.
-    """
+    """The chance that each unknown piece of a seat holds a marble, and the points one adds."""
     marbles, pieces = unseen(view, seat)
-    odds = {}
-    for piece in pieces:
-        seen = view.pieces[piece]
-        swerved = seen.square is not None and seen.square[0] != FILES[piece % SIZE]
-        odds[piece] = _ODDS[seen.emptied, swerved]
-
     weights = dict.fromkeys(pieces, 0.0)
     total = 0.0
-    for holders in combinations(pieces, len(marbles)):
-        weight = prod(odds[piece] for piece in holders)
+    for holders, weight in placings(view, pieces, len(marbles)):
         total += weight
         for piece in holders:
             weights[piece] += weight
@@ -39,3 +30,14 @@ def suspicion(view: View, seat: int) -> tuple[dict[int, float], float]:
     chances = {p: weight / total for p, weight in weights.items() if not view.pieces[p].emptied}
     bonus = sum(POINTS[marble] - POINTS[NOTHING] for marble in marbles) / max(len(marbles), 1)
     return chances, bonus
+
+
+def placings(view: View, pieces: list[int], count: int) -> Iterator[tuple[tuple[int, ...], float]]:
+    """Every way to have hidden so many marbles, weighed by how well it explains the paths."""
+    odds = {}
+    for piece in pieces:
+        seen = view.pieces[piece]
+        swerved = seen.square is not None and seen.square[0] != FILES[piece % SIZE]
+        odds[piece] = _ODDS[seen.emptied, swerved]
+    for holders in combinations(pieces, count):
+        yield holders, prod(odds[piece] for piece in holders)

@@ -20,7 +20,7 @@ from pencilpit_games.pitfall.state import State
 _HIDES_COMPARED = 6
 
 
-class _Trap(NamedTuple):
+class Trap(NamedTuple):
     """A way to push a piece into a hole within one turn."""
 
     pusher: int
@@ -43,11 +43,11 @@ class Terrain:
         """The steps to the far rank with a marble, which goes round the holes if it can."""
         self.passable = [square in around for square in squares]
         """Whether a marble can still get across from here."""
-        self._traps = [_traps(1 - seat, square, holes) for square in squares]
+        self.traps = [_traps(1 - seat, square, holes) for square in squares]
 
     def can_trip(self, state: State, square: int, opposing: Container[int]) -> bool:
         """Whether one of the pieces on `opposing` could push this square's into a hole."""
-        for pusher, free in self._traps[square]:
+        for pusher, free in self.traps[square]:
             if (
                 pusher in opposing
                 and not state.off_balance >> state.squares.index(pusher) & 1
@@ -83,16 +83,16 @@ def _distances(seat: int, avoided: frozenset[int]) -> dict[int, int]:
     return distances
 
 
-def _traps(pushing_seat: int, square: int, holes: frozenset[int]) -> list[_Trap]:
+def _traps(pushing_seat: int, square: int, holes: frozenset[int]) -> list[Trap]:
     traps = []
     for way in (FORWARD[pushing_seat], -1, 1):
         behind, beyond = beside(square, -way), beside(square, way)
         if behind is None or beyond is None or behind in HOME[1 - pushing_seat]:
             continue
         if beyond in holes:
-            traps.append(_Trap(behind, (beyond,)))
+            traps.append(Trap(behind, (beyond,)))
             approaches = set(reach(1 - pushing_seat, behind)) - {square}
-            traps += [_Trap(start, (behind, beyond)) for start in sorted(approaches)]
+            traps += [Trap(start, (behind, beyond)) for start in sorted(approaches)]
         elif (further := beside(beyond, way)) is not None and further in holes:
-            traps.append(_Trap(behind, (beyond, further)))
+            traps.append(Trap(behind, (beyond, further)))
     return traps
