@@ -17,9 +17,7 @@ class Prover:
         self._failures: dict[int, int] = {}
         """By position, the most threes with which no win was found."""
 
-    def win(
-        self, node: Node, threes: int, last: int = _ANYWHERE, earlier: int = 0
-    ) -> int | None:
+    def win(self, node: Node, threes: int, last: int = _ANYWHERE, earlier: int = 0) -> int | None:
         """A move that wins by any number of fours, and at most so many open threes.
 
         `last` and `earlier` are the stars of the two threats before it.

@@ -9,9 +9,12 @@ from pencilpit_games.pitfall.bots.master.turns import Plan
 from pencilpit_games.pitfall.state import DOUBLE, GREEN, NOTHING, POINTS, RED, SINGLE, TRIPLE
 from pencilpit_games.pitfall.view import View, unseen
 
-_LEAST_DOUBT, _DOUBT_A_STEP = 0.5, 0.15
+_LEAST_DOUBT, _DOUBT_A_STEP = 0.5, 0.2
 """From an expected lead to a chance of winning: a logistic curve, fitted to masters' matches."""
-_WORTH_OF_WAITING = 0.5
+_OPTIMISM_A_STEP, _MOST_OPTIMISM = 0.05, 1
+"""By how many points the search overrates its own seat, while there is play left."""
+_WORTH_OF_WAITING = 0.25
+"""A call can still be made later, on better knowledge; so one made now must promise more."""
 _HONESTY = 0.7
 """The share of calls that are taken to come from a seat that is ahead. The rest are bluffs."""
 
@@ -38,6 +41,7 @@ def _chances(view: View, seat: int, line: Plan) -> list[tuple[float, float]]:
     end = line.after
     lead = expected_lead(end) * (1 if end.own.is_own else -1)
     steps = 0 if end.ends_the_game else end.own.steps + end.other.steps
+    lead -= min(_MOST_OPTIMISM, _OPTIMISM_A_STEP * steps)
     doubt = sqrt(_LEAST_DOUBT + _DOUBT_A_STEP * steps)
     worths = _worths(view, 1 - seat)
     mean = sum(worth * weight for worth, weight in worths.items())

@@ -12,19 +12,20 @@ from pencilpit_games.pitfall.squares import ACROSS, SIZE
 _BOARD = (1 << ACROSS) - 1
 _DECIDED = 10
 """What winning is worth beyond the lead."""
-_MOST_AT_RISK, _UNIT_OF_PRESSURE = 0.67, 47
+_MOST_AT_RISK, _UNIT_OF_PRESSURE = 0.6, 42
 _AT_RISK = [_MOST_AT_RISK * (1 - exp(-pressure / _UNIT_OF_PRESSURE)) for pressure in range(256)]
 """The share of a marble that counts as lost, by the pressure on it."""
-_CONCEALED = 0.8
+_CONCEALED = 0.75
 """The searcher's own marbles risk this share of that."""
-_EXPOSED, _THREATENED, _FORKED = 0.41, 0.1, 0.24
-"""The share lost of a marble that can be pushed in: by the next turn, or unless it flees first,
-or when a better one has to flee."""
-_PUSH, _STEP_AND_PUSH, _OVERBORNE = 0.33, 0.2, 0.17
-"""The worth of having a piece to push back, at once or after a step, and of standing face to face
-with one that is off balance."""
-_TEMPO, _LEAST_RACE_DOUBT, _RACE_DOUBT, _RACE = -0.2, 0.88, 0.77, 0.92
-_STRANDED_AT_ONCE = 0.11
+_EXPOSED, _THREATENED = 0.46, 0.11
+"""The share lost of a marble that can be pushed in: in the next turn, or unless it flees first."""
+_PUSH, _OVERBORNE = 0.27, 0.22
+"""The worth of having a piece to push back, and of facing one that is off balance."""
+_TEMPO = 0.25
+_LEAST_RACE_DOUBT, _RACE_DOUBT = 1.1, 1.2
+"""How far a lead in the race may swing: at least, and for each step that is left of it."""
+_STRANDED_AT_ONCE = 0.14
+"""The share of a piece that counts as lost when it falls short by the least amount."""
 
 
 def evaluate(position: Position) -> float:
@@ -34,20 +35,13 @@ def evaluate(position: Position) -> float:
         return lead + _DECIDED * max(-1, min(1, lead / 2))
     value = expected_lead(position) + own.posture - other.posture
 
-    taken, pushers = own.occupied | other.occupied, other.occupied & ~position.off_balance
-    # From the pieces that could be pushed back, to the squares of those that could push them.
+    empty = _BOARD ^ own.occupied ^ other.occupied
     if own.course.seat:
-        faced = own.occupied >> SIZE
-        contact = faced & (_BOARD ^ taken) >> 2 * SIZE
-        approach = (contact & ~taken) >> SIZE
+        faced, has_room = own.occupied >> SIZE, empty >> 2 * SIZE
     else:
-        faced = own.occupied << SIZE
-        contact = faced & (_BOARD ^ taken) << 2 * SIZE
-        approach = (contact & ~taken) << SIZE
-    if contact & pushers:
+        faced, has_room = own.occupied << SIZE, empty << 2 * SIZE
+    if faced & has_room & other.occupied & ~position.off_balance:
         value -= _PUSH
-    elif approach & pushers:
-        value -= _STEP_AND_PUSH
     return value + _OVERBORNE * (faced & other.occupied & position.off_balance).bit_count()
 
 
@@ -59,10 +53,9 @@ def expected_lead(position: Position) -> float:
     lead = own.points - other.points - _at_risk(own, other) + _at_risk(other, own)
     taken = own.occupied | other.occupied
     if pushers := own.alarms & other.occupied & ~position.off_balance:
-        lead -= _EXPOSED * _trippable(own, pushers, taken)[0]
+        lead -= _EXPOSED * _trippable(own, pushers, taken)
     if pushers := other.alarms & own.occupied:
-        best, second = _trippable(other, pushers, taken)
-        lead += _THREATENED * best + _FORKED * second
+        lead += _THREATENED * _trippable(other, pushers, taken)
 
     own_limit, other_limit = (position.turns_left - 1) // 2 * 2, position.turns_left // 2 * 2
     if own.steps > own_limit and other.steps > other_limit:
@@ -70,7 +63,7 @@ def expected_lead(position: Position) -> float:
         return lead + missed - _stranded(own, own.steps - own_limit)
     ahead = other.steps - own.steps - _TEMPO
     sure = tanh(ahead / (_LEAST_RACE_DOUBT + _RACE_DOUBT * min(own.steps, other.steps)))
-    return lead + _RACE * sure * _stranded(other if ahead > 0 else own, abs(ahead))
+    return lead + sure * _stranded(other if ahead > 0 else own, abs(ahead))
 
 
 def _at_risk(team: Team, rivals: Team) -> float:
@@ -80,17 +73,16 @@ def _at_risk(team: Team, rivals: Team) -> float:
     return risk * _CONCEALED if team.is_own else risk
 
 
-def _trippable(team: Team, pushers: int, taken: int) -> tuple[float, float]:
-    """The two best marbles that one turn could push into a hole."""
-    best = second = 0.0
-    course = team.course
+def _trippable(team: Team, pushers: int, taken: int) -> float:
+    """The bonus of the best marble that one turn could push into a hole."""
+    best, course = 0.0, team.course
     for square, bonus in team.marbles.items():
-        if course.alarms[square] & pushers and bonus > second:
+        if course.alarms[square] & pushers and bonus > best:
             for pusher, free in course.traps[square]:
                 if pusher & pushers and not free & taken:
-                    best, second = (bonus, best) if bonus > best else (best, bonus)
+                    best = bonus
                     break
-    return best, second
+    return best
 
 
 def _stranded(team: Team, steps_short: float) -> float:

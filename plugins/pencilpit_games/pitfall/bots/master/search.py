@@ -29,7 +29,9 @@ class AlphaBeta:
         choices = self._ranked(position)
         with suppress(_OutOfBudget):
             for depth in range(2, _DEEPEST + 1):
-                self._choose(choices, _ROOT_BEAM if depth > 2 else _FIRST_ROOT_BEAM, depth, -inf, inf)
+                self._choose(
+                    choices, _ROOT_BEAM if depth > 2 else _FIRST_ROOT_BEAM, depth, -inf, inf
+                )
         return choices[0]
 
     def _ranked(self, position: Position) -> list[Plan]:

@@ -16,11 +16,13 @@ _EMPTIED = 128
 _SQUARE_OF_CODE = bytes(code % _EMPTIED for code in range(256))
 _SECONDS_A_TEAM = 20e-6
 
-_BANKED = 0.34
+_BANKED = 0.39
 """What a scored point is worth beyond one that is only expected."""
-_OWN_STEP, _OPPOSING_STEP = 0.2, 0.064
-_IN_LINE = 0.54
+_OWN_STEP, _OPPOSING_STEP = 0.2, 0.085
+_IN_LINE = 0.34
 """A preference for advancing together, so that the pieces cover each other."""
+_DECOY = 0.74
+"""The worth of an own piece that has no marble, while nobody can tell."""
 
 
 class Marble(NamedTuple):
@@ -146,7 +148,10 @@ class Roster:
         else:
             straight = terrain.straight[square]
             steps = straight + marble.chance * (terrain.around[square] - straight)
-            posture = _IN_LINE * sqrt(steps) - (_OWN_STEP if self._is_own else _OPPOSING_STEP) * steps
+            posture = _IN_LINE * sqrt(steps)
+            posture -= steps * (_OWN_STEP if self._is_own else _OPPOSING_STEP)
+            if self._is_own and code < _EMPTIED and not marble.bonus:
+                posture += _DECOY
             pressure, runner = self.course.pressure[square], (points / steps, points, steps)
             made = _Piece(1 << square, 0, points, steps, posture, pressure, runner, marble.bonus)
         self._pieces[piece][code] = made
