@@ -1,1 +1,1 @@
-"""What Bulls & Cows and Mastermind have in common. It is not a game by itself."""
+"""What Bulls & Cows, Mastermind and Moo have in common. It is not a game by itself."""

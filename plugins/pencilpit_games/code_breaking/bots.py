@@ -11,32 +11,30 @@ from pencilpit_games.code_breaking.book import Book
 from pencilpit_games.code_breaking.codes import Clue, Codes
 from pencilpit_games.code_breaking.rules import CodeBreaking, Move, View, clues_of
 
-_Guesser: TypeAlias = Callable[[Codes, Sequence[Clue], Random], str]
+Guesser: TypeAlias = Callable[[Codes, Sequence[Clue], Random], str]
 
 _GUESSES_COMPARED = 30
 
 
 def house_bots(game: CodeBreaking[Move, View], book: Book) -> dict[str, Strategy[View, Move]]:
     return {
-        "consistent": partial(_play, game, _any_that_fits),
-        "solver": partial(_play, game, partial(_by_the_book, book)),
+        "consistent": partial(_play, game, any_that_fits),
+        "solver": partial(_play, game, partial(by_the_book, book)),
     }
 
 
-def _play(
-    game: CodeBreaking[Any, Any], guesser: _Guesser, view: Any, seat: int, rng: Random
-) -> Any:
+def _play(game: CodeBreaking[Any, Any], guesser: Guesser, view: Any, seat: int, rng: Random) -> Any:
     codes = game.codes()
     if view.phase == "hiding":
         return game.secret_type(codes.code(rng.randrange(codes.count)))
     return game.guess_type(guesser(codes, clues_of(view, seat), rng))
 
 
-def _any_that_fits(codes: Codes, clues: Sequence[Clue], rng: Random) -> str:
+def any_that_fits(codes: Codes, clues: Sequence[Clue], rng: Random) -> str:
     return codes.choice(codes.fitting(clues), rng)
 
 
-def _by_the_book(book: Book, codes: Codes, clues: Sequence[Clue], rng: Random) -> str:
+def by_the_book(book: Book, codes: Codes, clues: Sequence[Clue], rng: Random) -> str:
     guess = book.guess(clues, rng) if book.codes is codes else None
     return guess or _most_telling(codes, clues, rng)
 

@@ -85,7 +85,9 @@ class CodeBreaking(Game[State, Move, View], frozen=True, kw_only=True):
         return _FIRST
 
     def legal(self, state: State, seat: int) -> Sequence[Move]:
-        return _moves(self.codes(), self.guess_type if state.secrets[seat] else self.secret_type)
+        return code_moves(
+            self.codes(), self.guess_type if state.secrets[seat] else self.secret_type
+        )
 
     def why_not(self, state: State, seat: int, move: Move) -> str | None:
         if state.secrets[seat]:
@@ -112,7 +114,7 @@ class CodeBreaking(Game[State, Move, View], frozen=True, kw_only=True):
         return type(move) is self.secret_type
 
     def actions(self, seats: int) -> Sequence[Move]:
-        return _moves(self.codes(), self.secret_type, self.guess_type)
+        return code_moves(self.codes(), self.secret_type, self.guess_type)
 
     def observation(self, view: Any, seat: int) -> list[list[list[float]]]:
         """For this seat and then the other: a row for its secret, and one for each round."""
@@ -187,4 +189,4 @@ class _Moves(Sequence[Move]):
         return type(move) in self._kinds and move.code in self._codes
 
 
-_moves: Callable[..., _Moves[Any]] = cache(_Moves)
+code_moves: Callable[..., _Moves[Any]] = cache(_Moves)
