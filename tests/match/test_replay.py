@@ -9,9 +9,9 @@ from pencilpit.match.position import GameError
 from pencilpit.match.replay import at_step, replay
 from pencilpit_client.shapes import Forfeit, Record
 from tests.match.played import GHOST, GOMOKU, ghost_with_forfeits, gomoku_with_an_opening
+from tests.match.random_play import play_at_random
 from tests.match.tables import nobody_was_there, started
 from tests.match.test_clocks import RACE, after
-from tests.match.test_random_matches import play_at_random
 
 
 def test_a_step_shows_the_turn_that_follows_its_forfeits():
