@@ -1,0 +1,9 @@
+"""Hex: join your two sides of the board."""
+
+from pencilpit import hookimpl
+from pencilpit_games.hex.rules import Hex
+
+
+@hookimpl
+def register_games() -> list[type[Hex]]:
+    return [Hex]
