@@ -1,0 +1,9 @@
+"""Hangman: one seat sets a word, and the other guesses its letters."""
+
+from pencilpit import hookimpl
+from pencilpit_games.hangman.rules import Hangman
+
+
+@hookimpl
+def register_games() -> list[type[Hangman]]:
+    return [Hangman]

@@ -1,0 +1,9 @@
+"""Moo: Bulls & Cows for one."""
+
+from pencilpit import hookimpl
+from pencilpit_games.moo.rules import Moo
+
+
+@hookimpl
+def register_games() -> list[type[Moo]]:
+    return [Moo]
