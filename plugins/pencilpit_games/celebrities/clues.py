@@ -1,0 +1,23 @@
+"""Which clues may be given for a slip."""
+
+from pencilpit_games.celebrities.position import LONGEST_WORD, Slip
+from pencilpit_games.celebrities.text import has_control_characters, is_one_word, part_given_away
+
+_IDLE = ("famous", "clever", "brave", "ancient", "writer", "ruler", "hero", "legend", "traveller")
+
+
+def why_not_clue(clue: str, slip: Slip) -> str | None:
+    if not clue:
+        return "a clue may not be empty; say something, or pass"
+    if has_control_characters(clue):
+        return "a clue may not hold control characters"
+    if slip.round == 2 and not (is_one_word(clue) and len(clue) <= LONGEST_WORD):
+        return f"in round two a clue is one word, of at most {LONGEST_WORD} letters and no hyphen"
+    if (part := part_given_away(clue, slip.name or "")) is not None:
+        return f'the clue gives away "{part}", which is part of the name; say it another way'
+    return None
+
+
+def idle_clues(slip: Slip) -> list[str]:
+    """Some that are legal and say nothing, for random play."""
+    return [clue for clue in _IDLE if why_not_clue(clue, slip) is None]
