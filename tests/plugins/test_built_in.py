@@ -13,8 +13,8 @@ BUILT_IN = discover(built_in_only=True)
 each_game = pytest.mark.parametrize("plugin", BUILT_IN.games.values(), ids=BUILT_IN.games)
 
 
-def test_all_six_games_load():
-    assert (len(BUILT_IN.games), BUILT_IN.failures) == (6, [])
+def test_all_thirteen_games_load():
+    assert (len(BUILT_IN.games), BUILT_IN.failures) == (13, [])
 
 
 @each_game

@@ -15,6 +15,7 @@ from pencilpit import Over
 from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.kit.position import GameSetup, TracedPosition
 from pencilpit.game.kit.setups import setups
+from tests.plugins.matches import hurried
 
 FOLDER = Path(__file__).parent
 _LONGEST_LIST = 512
@@ -68,7 +69,7 @@ def _stored_version(path):
 def _play(setup, seed):
     """Bots make most moves, to reach the endings of real play. Chance reaches the odd corners."""
     game, rng, position = setup.game, Random(seed), TracedPosition(setup, seed)
-    bots = list(game.bots().values())
+    bots = list(map(hurried, game.bots().values()))
     while position.to_move:
         seat = rng.choice(position.to_move)
         if bots and rng.random() < 0.7:
