@@ -38,6 +38,9 @@ def history():
     rated = record("rated", "main", "abc", [])
     casual = record("casual", None, "", [{"seat": 1, "reason": "resigned"}])
     progress = {"game": "nim", "name": "main", "started": 1, "ended": 1, "aborted": 0}
+    rounds = [{"number": 1, "pairings": [{"players": PLAYERS, "matches": ["rated"]}]}]
+    table = {"rows": [{"player": "ada", "points": 1}, {"player": "bob", "points": 0}]}
+    progress |= {"groups": 1, "drawn": rounds, "table": table}
     return History(
         requests=[
             move("ada", 0, "a", sent=0, answered=0.1),
@@ -89,6 +92,12 @@ DAMAGE = {
         lambda h: h.ladders[0]["standings"][0].update(wins=2),
         lambda h: h.ladders[0]["standings"].pop(),
         lambda h: h.ladders[0].update(started=2),
+    ],
+    "no_round_is_lost_or_played_twice": [
+        lambda h: h.ladders[0]["drawn"].clear(),
+        lambda h: h.ladders[0]["drawn"].append(h.ladders[0]["drawn"][0]),
+        lambda h: h.ladders[0]["drawn"].append({"number": 2, "pairings": []}),
+        lambda h: h.ladders[0]["table"]["rows"][0].update(points=2),
     ],
     "no_match_is_stuck": [lambda h: h.unfinished.append("stuck")],
     "nobody_loses_on_time": [

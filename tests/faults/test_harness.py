@@ -29,7 +29,7 @@ def test_bots_play_through_faults_and_nothing_is_lost(tmp_path):
     assert len(history.faults) == len(blows)
     outcomes = {each.outcome for each in history.requests if each.kind == "move"}
     assert outcomes == {"done", "refused", "unknown"}
-    assert {record["ladder"] for record in history.records.values()} == {None, "steady"}
+    assert {record["ladder"] for record in history.records.values()} == {None, "steady", "swiss"}
 
 
 def test_with_persistence_off_the_checker_finds_moves_lost(tmp_path):

@@ -31,6 +31,7 @@ class TournamentReport:
             history = History([Fielded(seeded(ladder, entered))])
         self.format = format_of(ladder, layout)
         self.progress = progress
+        self.entries = entries
         self.history = history
         self.disqualified = {each.key for each in entries if each.disqualified}
         self._groups = groups

@@ -85,7 +85,7 @@ def every_ladder_result_is_news_once(history):
 def every_result_is_counted_once(history):
     for ladder in history.ladders:
         which = ladder["game"], ladder["name"]
-        records = [r for r in history.records.values() if (r["game"], r["ladder"]) == which]
+        records = _records_of(history, ladder)
         aborted = sum(record["status"] == "aborted" for record in records)
         due = {"started": len(records), "ended": len(records), "aborted": aborted}
         if (shown := {field: ladder[field] for field in due}) != due:
@@ -96,6 +96,32 @@ def every_result_is_counted_once(history):
                 counted[row["player"], column] += row[column]
         if counted != (due := _standings(records)):
             yield f"{which}: standings have {counted - due} too many, {due - counted} too few"
+
+
+def no_round_is_lost_or_played_twice(history):
+    """Its owner may have closed the tournament during its last round."""
+    for ladder in (each for each in history.ladders if "table" in each):
+        records, rounds = {r["id"]: r for r in _records_of(history, ladder)}, ladder["drawn"]
+        rows, met, listed = ladder["table"]["rows"], Counter(), Counter()
+        for each in rounds:
+            seated = sorted(player for pairing in each["pairings"] for player in pairing["players"])
+            if seated != sorted(row["player"] for row in rows):
+                yield f"round {each['number']} has {seated}"
+            for pairing in each["pairings"]:
+                players, matches = tuple(pairing["players"]), pairing["matches"]
+                met[frozenset(players)] += 1
+                listed.update(matches)
+                played = Counter(tuple(records[m]["players"]) for m in matches if m in records)
+                due = Counter(dict.fromkeys((players, players[::-1]), ladder["groups"]))
+                if played - due or (due - played and each is not rounds[-1]):
+                    yield f"round {each['number']} played {played}, not {due}"
+        yield from (f"{set(both)} met {count} times" for both, count in met.items() if count > 1)
+        if listed != Counter(records.keys()):
+            yield f"the rounds list {listed.total()} matches, which are not the {len(records)} played"
+        due = _standings(records.values())
+        for row in rows:
+            if row["points"] != (points := due[row["player"], "wins"] + due[row["player"], "draws"] / 2):
+                yield f"{row['player']} has {row['points']} points, and its records give {points}"
 
 
 def no_match_is_stuck(history):
@@ -169,6 +195,7 @@ RULES = (
     no_result_changes,
     every_ladder_result_is_news_once,
     every_result_is_counted_once,
+    no_round_is_lost_or_played_twice,
     no_match_is_stuck,
     nobody_loses_on_time,
     no_clock_runs_in_an_outage,
@@ -206,6 +233,11 @@ def _kept_moves(history):
 
 def _is_kept(request, kept):
     return kept.get(_place(request), {}).get("move") == request.move
+
+
+def _records_of(history, ladder):
+    which = ladder["game"], ladder["name"]
+    return [r for r in history.records.values() if (r["game"], r["ladder"]) == which]
 
 
 def _forfeits(record):

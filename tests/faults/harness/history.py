@@ -77,6 +77,6 @@ class History(Struct):
     records: dict[str, dict] = {}
     unfinished: list[str] = []
     ladders: list[dict] = []
-    """Each with its `standings`."""
+    """Each with its `standings`, and a tournament with its `table` and its rounds as `drawn`."""
     tracebacks: int = 0
     """In the servers' logs, but for those of looping rules."""

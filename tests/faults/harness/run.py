@@ -23,6 +23,8 @@ from tests.servers import PATIENCE
 _BLITZ_MS = 500
 _LADDER_BOTS = 3
 _TABLES = 3
+_SWISS = "tic-tac-toe", "swiss"
+_SWISS_BOTS = 4
 
 
 @dataclass
@@ -56,7 +58,7 @@ class Run:
     async def _play(self, blows, on_fault):
         closing, over = asyncio.Event(), asyncio.Event()
         async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
-            playing = self._playing = asyncio.gather(*self._bots(session, closing, over))
+            playing = self._playing = asyncio.gather(*self._bots(session, closing, over, len(blows)))
             try:
                 await asyncio.to_thread(self._strike, blows, on_fault)
                 closing.set()
@@ -67,7 +69,7 @@ class Run:
             finally:
                 playing.cancel()
 
-    def _bots(self, session, closing, over):
+    def _bots(self, session, closing, over, blows):
         def line(game):
             player, rng = self._rig.servers[0].player("bot"), Random(self._rng.random())
             self._lines.append(Line(session, self._rig.urls, self._history, player, game, rng))
@@ -79,10 +81,22 @@ class Run:
             ok(self._owner.post(f"/v1/games/{game}/ladders", json=body))
             for _ in range(_LADDER_BOTS):
                 yield bots.play_ladder(line(game), name, over, dawdles=name == "blitz")
+        field = [line(_SWISS[0]) for _ in range(_SWISS_BOTS)]
+        self._open_swiss([each.player for each in field], groups=blows)
+        for each in field:
+            yield bots.play_ladder(each, _SWISS[1], over, dawdles=False)
         for game in list(bots.OPTIONS) * _TABLES:
             yield bots.play_casually(line(game), line(game), self._move_ms, closing)
         for node in self._rig.nodes:
             node.call("SAVE")  # Without persistence, Redis then forgets moves but not players.
+
+    def _open_swiss(self, players, groups):
+        """It has about as much to play as the faults leave time for."""
+        game, name = _SWISS
+        body = {"name": name, "players": players, "clock": {"move_ms": self._move_ms, "bank_ms": 0}}
+        body |= {"format": "swiss", "rounds": len(players) - 1, "groups": groups}
+        ok(self._owner.post(f"/v1/games/{game}/ladders", json=body))
+        self._ladders.append((game, name, self._move_ms))
 
     def _strike(self, blows, on_fault):
         assert self._seconds_until_play() is not None, "play never began"
@@ -128,6 +142,9 @@ class Run:
             path = f"/v1/games/{game}/ladders/{name}"
             standings = ok(api.get(f"{path}/standings"))["items"]
             history.ladders.append(ok(api.get(path)) | {"standings": standings})
+            if history.ladders[-1]["format"]:
+                rounds = ok(api.get(f"{path}/rounds"))["items"]
+                history.ladders[-1] |= {"table": ok(api.get(f"{path}/table")), "drawn": rounds}
             records = map(json.loads, api.get(f"{path}/records").text.splitlines())
             history.records |= {record["id"]: record for record in records}
         for game in bots.OPTIONS:

@@ -48,7 +48,7 @@ def _circle(count: int) -> _Rounds:
     """Each plays once a round, and the best two seeds meet last."""
     ring = count - 1 + count % 2
     for turn in range(ring):
-        seated = [0, *(1 + (at + turn + 1) % ring for at in range(ring))]
+        seated = [0, *(1 + (at - turn) % ring for at in range(ring))]
         facing = (sorted((seated[at], seated[-1 - at])) for at in range(len(seated) // 2))
         yield [(one, other) for one, other in facing if other < count]
 

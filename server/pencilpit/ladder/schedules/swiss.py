@@ -44,9 +44,11 @@ class Swiss(TournamentFormat):
         order = sorted(entries, key=lambda each: -rows[each].points)
         ranks = {entry: rank for rank, entry in enumerate(order)}
         met = Counter[tuple[int, ...]]()
+        byes = Counter(entry for each in history.rounds for entry in each.byes)
         for pairing in history.pairings():
             met.update(permutations((ranks[e] for e in pairing.entries if e in ranks), 2))
-        byes = Counter(entry for each in history.rounds for entry in each.byes)
+            if all(match.absent for match, _ in pairing.scores()):
+                byes.update(pairing.entries)  # Nobody is to sit out two rounds, for any reason.
         field = SwissField([rows[each].points for each in order], [byes[e] for e in order], met)
         if seats > 2:
             tables = seat_at_tables(field, seats)

@@ -96,6 +96,9 @@ class Supervisor:
         if not await self._upgrade.run():
             return set()
         hosted = set(await reading.hosted(self._store))
+        if not self._activity.house_bots:
+            found = await reading.ladders(self._store, list(hosted))
+            hosted = {ladder.name for ladder, _ in found if ladder and ladder.tournament}
         if self._activity.hosts_bots:
             hosted.update(await hosted_entries.ladders(self._store))
         if self._ladders.main and self._activity.house_bots:

@@ -3,6 +3,7 @@
 import { empty, h, unseen } from "../dom.js";
 import { playerLink, versionTag } from "../links.js";
 import { count, figure } from "../words.js";
+import { marks } from "./marks.js";
 import { isMeanPayoff, ratingOf, scaleOf, writerFor } from "./scale.js";
 
 const COLUMNS = [
@@ -70,6 +71,7 @@ function line(row, above, scale, behind) {
       { scope: "row", class: "bot" },
       playerLink(player),
       versionTag(version),
+      marks(row),
       row.active && h("span", { class: "state live" }, "active"),
       row.timeouts > 0 && h("small", null, ` ${figure(row.timeouts)} out of time`),
       row.faults > 0 && h("small", null, ` ${count(row.faults, "fault")}`),

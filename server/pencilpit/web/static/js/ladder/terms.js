@@ -2,6 +2,22 @@
 
 import { count } from "../words.js";
 
+const FORMATS = { "round-robin": "a round robin", gauntlet: "a gauntlet", swiss: "a Swiss", knockout: "a knockout" };
+const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
+
+const at = (instant) => TIME.format(new Date(instant)).replace(/(:\d\d):00/, "$1");
+
+/** A duel has none of these. Times are in the reader's own zone. */
+export function ladderTerms({ format, groups, hidden, status, begun, starts_at, closes_at }) {
+  return [
+    format && (FORMATS[format] ?? format),
+    groups > 1 && `each pairing ${groups} times over`,
+    hidden && "hidden from all but its members",
+    starts_at && !begun && status === "open" && `starts ${at(starts_at)}`,
+    status === "open" ? closes_at && `closes ${at(closes_at)}` : "closed",
+  ];
+}
+
 export function contestTerms({ openings, book_size, aborted_by_owner, owner, seats, filler }) {
   return [
     seats !== 2 && count(seats, "seat"),

@@ -1,13 +1,14 @@
-import { get, list } from "../api.js";
+import { download, get, list } from "../api.js";
 import { byId, empty, fill, h, refill } from "../dom.js";
 import { duelSummary } from "../ladder/duels.js";
 import { meetingsGrid } from "../ladder/meetings.js";
 import { splitsTable } from "../ladder/splits.js";
 import { standingsTable } from "../ladder/standings.js";
-import { contestTerms } from "../ladder/terms.js";
+import { contestTerms, ladderTerms } from "../ladder/terms.js";
 import { versionsChart } from "../ladder/versions.js";
 import { gameRoute, ladderPage, matchesPage } from "../links.js";
 import { complain, given, keepFresh } from "../page.js";
+import { tournamentSections } from "../tournament/sections.js";
 import { clockTerms, count, labelled, optionTerms } from "../words.js";
 
 const IN_THE_GRID = 10;
@@ -20,11 +21,12 @@ const PER_PLAYER = [
 const { game, ladder } = given;
 const route = (...rest) => gameRoute(game, "ladders", ladder, ...rest);
 const behind = (filters) => matchesPage(game, { ladder, ...filters });
+const showTournament = tournamentSections(game, route, behind);
 const whose = byId("whose").querySelector("select");
 let chosen = new URLSearchParams(location.search).get("player");
 let most = PAGE;
 let view = {};
-let seats;
+let about;
 let roles = [];
 
 async function showLadders() {
@@ -36,11 +38,18 @@ async function showLadders() {
   fill(byId("ladders"), items.length > 1 && items.map(chip));
 }
 
-async function showTerms() {
-  refill(byId("terms"), await get(route()), (found) => {
-    const { ended, running, status, clock, options, waiting_for } = found;
-    const closed = status !== "open" && "closed";
-    const terms = [clockTerms(clock), optionTerms(options, given.usual), closed];
+async function showLadder() {
+  about = await get(route());
+  showTerms();
+  if (about.format) byId("standings-title").textContent = "Ratings";
+  byId("beyond").hidden = Boolean(about.format);
+  await Promise.all([showResults(), about.format ? showTournament(about) : showDuels()]);
+}
+
+function showTerms() {
+  refill(byId("terms"), about, (found) => {
+    const { ended, running, clock, options, waiting_for } = found;
+    const terms = [...ladderTerms(found), clockTerms(clock), optionTerms(options, given.usual)];
     terms.push(...contestTerms(found));
     return [
       h("a", { href: behind({}) }, count(ended, "match", "matches")),
@@ -49,6 +58,14 @@ async function showTerms() {
       waiting_for && [h("br"), h("strong", { role: "status" }, `Waiting for ${waiting_for}.`)],
     ];
   });
+}
+
+function showFiles() {
+  const file = (name) => {
+    const onclick = () => download(route(`${name}.csv`), `${ladder}-${name}.csv`).catch(complain);
+    return h("button", { class: "chip", onclick }, `${labelled(name)} as CSV`);
+  };
+  fill(byId("files"), file("standings"), file("results"));
 }
 
 function showViews() {
@@ -63,14 +80,13 @@ function showViews() {
     });
   const byRole = [[undefined, "All roles"], ...roles.map((role) => [role, labelled(role)])];
   refill(byId("views"), [view, roles], () => [
-    chips("per_player", PER_PLAYER),
+    !about.one_entry && chips("per_player", PER_PLAYER),
     roles.length > 1 && chips("role", byRole),
   ]);
 }
 
 async function showResults() {
-  const asked = view;
-  seats ??= (await get(route())).seats;
+  const [asked, { seats }] = [view, about];
   const [{ items: rows, next }, { items: best }, meetings] = await Promise.all([
     list(route("standings"), asked, most),
     get(route("standings"), { limit: IN_THE_GRID }),
@@ -89,9 +105,9 @@ async function showResults() {
     return [standingsTable(rows, behind), more];
   });
   const rated = rows.filter((row) => row.rated);
-  byId("splits").parentElement.hidden = seats === 1 || !rated.length;
+  byId("splits").parentElement.hidden = seats === 1 || !rated.length || Boolean(about.format && !roles.length);
   refill(byId("splits"), rated, () => rated.length > 0 && splitsTable(rated, seats));
-  byId("meetings").parentElement.hidden = seats === 1;
+  byId("meetings").parentElement.hidden = seats === 1 || Boolean(about.format);
   const top = best.filter((row) => row.rated);
   refill(byId("meetings"), [top, meetings], () => meetingsGrid(top, meetings.items, behind));
 
@@ -122,4 +138,5 @@ whose.addEventListener("change", () => {
   showVersions().catch(complain);
 });
 showLadders().catch(complain);
-keepFresh(() => Promise.all([showTerms(), showResults(), showDuels()]), 4);
+showFiles();
+keepFresh(showLadder, 4);

@@ -1,0 +1,77 @@
+// A tournament's places, points and tie-breaks.
+
+import { empty, h } from "../dom.js";
+import { marks } from "../ladder/marks.js";
+import { playerLink } from "../links.js";
+import { and, figure } from "../words.js";
+
+const TIE_BREAKS = {
+  buchholz: ["Buchholz", "the opponents’ points (Buchholz)"],
+  sonneborn_berger: ["S-B", "the opponents’ points weighted by results (S-B)"],
+  direct: ["Direct", "the results between those tied (Direct)"],
+  wins: [null, "wins"],
+};
+
+/** Points as on a scoresheet. */
+export function score(points) {
+  if (points < 0 || points % 1 !== 0.5) return figure(Number(points.toFixed(2))).replace("-", "−");
+  return `${points > 1 ? figure(Math.floor(points)) : ""}½`;
+}
+
+export function placesTable(table, seats, behind) {
+  if (!table.rows.length) return empty("Nobody has entered yet.");
+  const columns = columnsOf(table, seats);
+  const heading = (text, kind) => h("th", { scope: "col", class: kind }, text);
+  const line = (row) =>
+    h(
+      "tr",
+      { class: [row.disqualified && "out", row.player === table.winner && "winner"] },
+      h("td", { class: "rank" }, table.round > 0 && row.place),
+      h("th", { scope: "row" }, playerLink(row.player), marks(row)),
+      columns.map(([, cell, kind], index) => {
+        const href = behind({ player: row.player });
+        const content = index ? cell(row) : h("a", { href }, h("b", null, cell(row)));
+        return h("td", { class: kind }, !row.disqualified && content);
+      }),
+    );
+  const headings = columns.map(([text, , kind]) => heading(text, kind));
+  const reasons = table.tie_breaks.map((name) => TIE_BREAKS[name][1]);
+  return [
+    h(
+      "table",
+      { class: "places" },
+      h("thead", null, h("tr", null, heading("#", "rank"), heading("Bot", "bot"), headings)),
+      h("tbody", null, table.rows.map(line)),
+    ),
+    reasons.length > 0 && h("p", { class: "legend" }, `Ties go by ${reasons.join(", then by ")}.`),
+  ];
+}
+
+/** Who has won, or how far it has come. */
+export function standing({ status, winner, round, rounds, rows }, isAborted) {
+  if (status !== "finished") return round ? `Round ${round} of ${rounds}` : "Not yet begun";
+  if (winner) return h("span", { class: "state urgent" }, `Won by ${winner}`);
+  const first = rows.filter((row) => row.place === 1).map((row) => row.player);
+  if (isAborted || !round || first.length < 2 || first.length > 4) return "Ended with no winner";
+  return `${and(first)} share first place`;
+}
+
+function columnsOf({ format, tie_breaks, rows }, seats) {
+  const counted = (text, field, kind = "minor") => [text, (row) => figure(row[field]), kind];
+  const ifAny = (text, field) => rows.some((row) => row[field]) && counted(text, field);
+  const points = [seats === 1 ? "Mean payoff" : "Points", (row) => score(row.points)];
+  if (seats === 1) return [points, counted("Played", "matches", null)];
+  const share = (row) => `${Math.round((100 * row.points) / (row.possible || 1))}%`;
+  const record = (row) => [row.wins, row.draws, row.losses].map(figure).join("–");
+  return [
+    format === "gauntlet" && ["Share", share],
+    points,
+    ["W–D–L", record],
+    ifAny("Missed", "missed"),
+    ifAny("Byes", "byes"),
+    ...tie_breaks.map((name, index) => {
+      const [text] = TIE_BREAKS[name];
+      return text && [text, (row) => score(row[name]), index > 0 && "minor"];
+    }),
+  ].filter(Boolean);
+}
