@@ -25,7 +25,9 @@ def test_the_absent_are_named_and_then_lose_by_walkover(server):
 def test_it_ends_though_nobody_ever_asks_for_turns(start_server):
     cup = Cup(start_server(), 3, format="knockout", grace_seconds=0)
     assert cup.get(f"?wait={PATIENCE}")["status"] == "finished"
-    assert [each["absent"] for each in cup.get("/rounds")["items"][0]["pairings"]] == [cup.names[1:]]
+    assert [each["absent"] for each in cup.get("/rounds")["items"][0]["pairings"]] == [
+        cup.names[1:]
+    ]
 
 
 def test_a_disqualification_changes_the_table_and_can_be_undone(server):

@@ -71,6 +71,7 @@ class Tournament:
             self._carry_out(plan)
             if not plan.more:
                 return plan
+        return None
 
     def end_a_match(self, absent=None):
         fixture = self.running.pop(self.chaos.randrange(len(self.running)) if self.chaos else 0)

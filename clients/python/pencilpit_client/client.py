@@ -378,9 +378,11 @@ class AsyncClient:
         path = game_path(game, "ladders", ladder, "versions")
         return await self._list(path, shapes.Standing, {"player": player})
 
-    async def table(self, game: str, ladder: str) -> shapes.Table:
+    async def table(self, game: str, ladder: str) -> shapes.TournamentTable:
         """A tournament's points, places and winner."""
-        return await self._call("GET", game_path(game, "ladders", ladder, "table"), shapes.Table)
+        return await self._call(
+            "GET", game_path(game, "ladders", ladder, "table"), shapes.TournamentTable
+        )
 
     async def rounds(self, game: str, ladder: str) -> list[shapes.Round]:
         return await self._list(game_path(game, "ladders", ladder, "rounds"), shapes.Round, {})

@@ -266,7 +266,7 @@ class TableRow(Struct):
     roster_name: str | None
 
 
-class Table(Struct):
+class TournamentTable(Struct):
     format: str
     status: str
     round: int

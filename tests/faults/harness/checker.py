@@ -117,10 +117,12 @@ def no_round_is_lost_or_played_twice(history):
                     yield f"round {each['number']} played {played}, not {due}"
         yield from (f"{set(both)} met {count} times" for both, count in met.items() if count > 1)
         if listed != Counter(records.keys()):
-            yield f"the rounds list {listed.total()} matches, which are not the {len(records)} played"
+            yield f"the rounds list {listed.total()} matches, not the {len(records)} played"
         due = _standings(records.values())
         for row in rows:
-            if row["points"] != (points := due[row["player"], "wins"] + due[row["player"], "draws"] / 2):
+            if row["points"] != (
+                points := due[row["player"], "wins"] + due[row["player"], "draws"] / 2
+            ):
                 yield f"{row['player']} has {row['points']} points, and its records give {points}"
 
 

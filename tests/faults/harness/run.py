@@ -58,7 +58,9 @@ class Run:
     async def _play(self, blows, on_fault):
         closing, over = asyncio.Event(), asyncio.Event()
         async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
-            playing = self._playing = asyncio.gather(*self._bots(session, closing, over, len(blows)))
+            playing = self._playing = asyncio.gather(
+                *self._bots(session, closing, over, len(blows))
+            )
             try:
                 await asyncio.to_thread(self._strike, blows, on_fault)
                 closing.set()

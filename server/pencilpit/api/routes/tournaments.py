@@ -6,14 +6,14 @@ from pencilpit.api.operation.declaration import Call, Operations
 from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.routes.standings import row_marks
 from pencilpit.api.shapes.fields import Page, Paging
-from pencilpit.api.shapes.table import Round, Table, show_round, show_table
+from pencilpit.api.shapes.table import Round, TournamentTable, show_round, show_table
 from pencilpit.ladder.model import Ladder
 
 operations = Operations()
 
 
 @operations.add("GET", LADDER + "/table", errors=("not_found",))
-async def get_table(call: Call) -> Table:
+async def get_table(call: Call) -> TournamentTable:
     """Get a tournament's table: points, tie-breaks, places and the winner.
 
     A ladder with no `format` has only standings.
@@ -37,7 +37,7 @@ async def list_rounds(call: Call, query: Paging) -> Page[Round]:
     return Page(rounds, numbers.next)
 
 
-async def table_of(call: Call, ladder: Ladder) -> Table:
+async def table_of(call: Call, ladder: Ladder) -> TournamentTable:
     report = await call.game.tournaments.report(ladder)
     players = [row.entry.partition("|")[0] for row in report.rows]
     marks = await row_marks(call, ladder, players)

@@ -45,7 +45,7 @@ class TableRow(Struct):
     roster_name: Annotated[str | None, Meta(description="Its player's name on the roster.")]
 
 
-class Table(Struct):
+class TournamentTable(Struct):
     """A tournament's places, best first."""
 
     format: Format
@@ -98,7 +98,7 @@ class Round(Struct):
 
 def show_table(
     report: "TournamentReport", marks: Mapping[str, tuple[bool, str | None]] | None = None
-) -> Table:
+) -> TournamentTable:
     """`marks` says of a player whether it is disabled, and its name on the roster."""
     rows = []
     for row in report.rows:
@@ -117,7 +117,7 @@ def show_table(
                 **own,
             )
         )
-    return Table(
+    return TournamentTable(
         report.format.terms.format,
         report.progress.status,
         report.round,

@@ -17,7 +17,7 @@ from pencilpit.cli.output.terminal import counted, note, out, plain, print_json,
 from pencilpit.cli.output.tournament import print_table
 from pencilpit.cli.playing.tasks import alongside, on_interrupt
 from pencilpit_client import AsyncClient
-from pencilpit_client.shapes import Ladder, Roster, Standing, Table
+from pencilpit_client.shapes import Ladder, Roster, Standing, TournamentTable
 
 _GLANCE_SECONDS = 1
 
@@ -106,7 +106,7 @@ async def report(client: AsyncClient, ladder: Ladder, outputs: Outputs) -> None:
         write_csv(outputs.results_file, await client.export_results(*where))
 
 
-async def table_of(client: AsyncClient, ladder: Ladder) -> Table | None:
+async def table_of(client: AsyncClient, ladder: Ladder) -> TournamentTable | None:
     """Only a tournament that has begun has one."""
     return await client.table(ladder.game, ladder.name) if ladder.format and ladder.begun else None
 

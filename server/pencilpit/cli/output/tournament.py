@@ -3,18 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from rich import box
-from rich.table import Table as Grid
+from rich.table import Table
 
 from pencilpit.cli.output.terminal import out, plain, tell
-from pencilpit_client.shapes import Round, RoundPairing, Table, TableRow
+from pencilpit_client.shapes import Round, RoundPairing, TableRow, TournamentTable
 
 _TIE_BREAKS = {"buchholz": "Buchholz", "sonneborn_berger": "S-B", "direct": "Direct"}
 
 
-def print_table(table: Table, labels: Mapping[str, str], is_solo: bool = False) -> None:
+def print_table(table: TournamentTable, labels: Mapping[str, str], is_solo: bool = False) -> None:
     """`labels` gives the names to show where they differ from the players' own."""
     columns = _columns(table, is_solo)
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     grid.add_column("Place", justify="right")
     grid.add_column("Bot", overflow="fold")
     for heading in columns:
@@ -48,7 +48,7 @@ def _result(pairing: RoundPairing) -> str:
     return f"{one} beat {other} {how}"
 
 
-def _columns(table: Table, is_solo: bool) -> dict[str, Callable[[TableRow], str]]:
+def _columns(table: TournamentTable, is_solo: bool) -> dict[str, Callable[[TableRow], str]]:
     def of(field: str) -> Callable[[TableRow], str]:
         return lambda row: _figure(getattr(row, field))
 

@@ -38,7 +38,7 @@ from pencilpit.local.referee import LocalReferee, batch_size, fixtures_ahead
 from pencilpit.match.guard import rule_time_limit
 from pencilpit_client.errors import BotError, PencilpitError
 from pencilpit_client.local_worker import wait_for_a_core
-from pencilpit_client.shapes import Duel, Round, Standing, Table
+from pencilpit_client.shapes import Duel, Round, Standing, TournamentTable
 from pencilpit_client.source import Source
 
 T = TypeVar("T")
@@ -234,7 +234,7 @@ class _LocalContest:
 
             report = local.tournament()
             rounds = [show_round(report, n + 1) for n in range(len(report.history.rounds))]
-            outcome.table = _as_a_client_reads(show_table(report), Table)
+            outcome.table = _as_a_client_reads(show_table(report), TournamentTable)
             outcome.rounds = _as_a_client_reads(rounds, list[Round])
         return outcome
 

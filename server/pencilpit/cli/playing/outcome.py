@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pencilpit.cli.output.terminal import INTERRUPTED, counted
-from pencilpit_client.shapes import Duel, Round, Standing, Table
+from pencilpit_client.shapes import Duel, Round, Standing, TournamentTable
 
 _UNRATED = (1500.0, 500.0, 2500.0)
 """A rating and its interval, which scripts expect to be numbers."""
@@ -33,7 +33,7 @@ class ContestOutcome:
     seats: int = 2
     sources: dict[str, str] = field(default_factory=dict)
     """Each player's BOT argument, unless it is a house bot."""
-    table: Table | None = None
+    table: TournamentTable | None = None
     rounds: list[Round] = field(default_factory=list)
 
     @property
