@@ -153,10 +153,8 @@ async def roster_(
 async def start(target: Target) -> None:
     """Start now, without the absent."""
     async with reaching(target, as_owner=True) as (client, found):
-        await client.start_ladder(found.game, found.name)
-        places = (await client.roster(found.game, found.name)).places
-    absent = ", ".join(place.name for place in places if place.version is None)
-    tell(f"{found.name} has begun{f', without {absent}' if absent else ''}.")
+        absent = await reports.absentees(client, await client.start_ladder(found.game, found.name))
+    tell(f"{found.name} has begun{', without ' if absent else ''}{', '.join(absent)}.")
 
 
 @_command("standings")

@@ -106,6 +106,16 @@ async def report(client: AsyncClient, ladder: Ladder, outputs: Outputs) -> None:
         write_csv(outputs.results_file, await client.export_results(*where))
 
 
+async def absentees(client: AsyncClient, begun: Ladder) -> list[str]:
+    """Those who are named, and do not play."""
+    table = await table_of(client, begun)
+    rows = table.rows if table else await client.standings(begun.game, begun.name)
+    there = {row.player for row in rows}
+    places = (await client.roster(begun.game, begun.name)).places
+    named = [*((p, p) for p in begun.players or ()), *((p.name, p.player) for p in places)]
+    return [name for name, player in named if player not in there]
+
+
 async def table_of(client: AsyncClient, ladder: Ladder) -> TournamentTable | None:
     """Only a tournament that has begun has one."""
     return await client.table(ladder.game, ladder.name) if ladder.format and ladder.begun else None
