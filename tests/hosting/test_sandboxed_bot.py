@@ -251,3 +251,19 @@ def test_a_bot_that_writes_rubbish_to_its_pipe_fails(sandbox):
     )
     with sandboxed(sandbox, {"bot.py": source}) as bot, pytest.raises(BotError, match="its moves"):
         bot.start()
+
+
+def test_a_python_bot_starts_without_the_modules_that_are_slow_to_import(sandbox):
+    files = {"bot.py": "import sys\ndef play(match):\n    return list(sys.modules)"}
+    slow = {"asyncio", "difflib", "hashlib", "numpy", "pathlib", "shutil", "subprocess"}
+    assert not slow.intersection(first_move(sandbox, files))
+
+
+def test_a_bot_may_use_the_usual_devices_and_a_pool_of_processes(sandbox):
+    body = """
+        import multiprocessing
+        print(len(open("/dev/urandom", "rb").read(4)), file=open("/dev/stderr", "w"))
+        with multiprocessing.Pool(2) as pool:
+            return pool.map(abs, [-1, -2])
+        """
+    assert first_move(sandbox, playing(body)) == [1, 2]

@@ -14,6 +14,8 @@ HOME = "/tmp"
 """Where it starts, and may write. It begins with a link to each of its own files."""
 
 _SYSTEM = ("/usr/bin", "/usr/lib", "/usr/lib64", "/bin", "/lib", "/lib64", "/etc/ld.so.cache")
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
+"""bubblewrap's own /dev adds terminals, of which the whole machine has only so many."""
 _SHARED_MEMORY_BYTES = 1 << 20
 
 
@@ -49,10 +51,14 @@ class Mounts:
                 self._links += ["--symlink", str(path.resolve()), str(path)]
 
     def arguments(self, folder: Path | None, disk_mb: int) -> list[str]:
-        words = ["--proc", "/proc", "--dev", "/dev"]
+        words = ["--proc", "/proc", "--dir", "/dev", "--symlink", "/proc/self/fd", "/dev/fd"]
+        for number, stream in enumerate(("stdin", "stdout", "stderr")):
+            words += ["--symlink", f"/proc/self/fd/{number}", f"/dev/{stream}"]
+        for device in _DEVICES:
+            words += ["--dev-bind", device, device]
         for path, size in ((HOME, disk_mb << 20), ("/dev/shm", _SHARED_MEMORY_BYTES)):
             words += ["--perms", "0777", "--size", str(size), "--tmpfs", path]
-        sealed, made = ["/dev", "/"], {Path("/"), Path(HOME)}
+        sealed, made = ["/"], {Path("/"), Path(HOME)}
         for step, is_shown in self._steps:
             if is_shown:
                 # Left to bubblewrap, the folders on the way would be closed to another user.
