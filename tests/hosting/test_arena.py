@@ -9,6 +9,7 @@ from pencilpit_client.compiling import write_files
 from tests.cli.author import DICE, Author
 from tests.hosting.sandboxes import playing
 from tests.hosting.test_bundles import zipped
+from tests.servers import unique
 
 ENGINE = r"""
 #include <stdio.h>
@@ -126,3 +127,18 @@ def test_files_of_one_name_are_named_after_their_folders(tmp_path, monkeypatch, 
     assert [each.source.given for each in lineup] == bots.split()
     if names == "ada bob":
         assert not labels({each.name: each.source for each in lineup})
+
+
+def test_a_folder_of_c_plays_on_a_server_under_its_own_name(author, server, tmp_path):
+    source = r"""
+        #include <stdio.h>
+        #include <string.h>
+        int main(void) {
+            for (char line[9999]; fgets(line, sizeof line, stdin); fflush(stdout))
+                printf("%s}\n", strtok(strchr(strstr(line, "legal_moves"), '{'), "}"));
+        }
+        """
+    author.write(source, f"{(name := unique('ada'))}/main.c")
+    author.env["XDG_CACHE_HOME"] = str(tmp_path / "cache")
+    job = author.run(f"pencilpit bot {name} -g tic-tac-toe -n 2 --url {server.url}")
+    assert name in job.stdout + job.stderr and "failed" not in job.stderr

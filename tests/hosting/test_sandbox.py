@@ -91,9 +91,9 @@ def test_processes_that_share_a_folder_claim_different_cores(tmp_path):
     command, count = [sys.executable, "-c", code, tmp_path], min(len(os.sched_getaffinity(0)), 3)
     runners = [subprocess.Popen(command, stdin=-1, stdout=-1) for _ in range(count)]
     assert len({runner.stdout.readline() for runner in runners}) == count
+    assert len({claim_cores(1, tmp_path)[0] for _ in range(20)}) == 1
     for runner in runners:
         runner.communicate()
-    assert claim_cores(1) == claim_cores(1)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="The other tests have run as an ordinary user")

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from pencilpit.hosting.limits import NoSandbox
 
+_CHANCE = int.from_bytes(os.urandom(2))
+"""Where no core is free, or claims cannot be seen, processes should still not all take one."""
 _claimed: set[int] = set()
 """Until this process ends."""
 
@@ -18,12 +20,15 @@ def claim_cores(count: int | None = None, folder: Path | None = None) -> list[in
     Containers see each other's claims only if they are made in a `folder` that they share.
     """
     allowed = sorted(os.sched_getaffinity(0))
-    start = int.from_bytes(os.urandom(2)) % len(allowed)  # For when none is free.
+    start = (_CHANCE + os.getpid()) % len(allowed)
     allowed, count = allowed[start:] + allowed[:start], count or len(allowed)
     for core in allowed:
         if len(_claimed) < count and core not in _claimed:
             with suppress(OSError):
-                _claim_by_name(core) if folder is None else _claim_by_file(core, folder)
+                if folder is None:
+                    _claim_by_name(core)
+                else:
+                    _claim_by_file(core, folder)
                 _claimed.add(core)
     return sorted(allowed, key=lambda core: core not in _claimed)[:count]
 
@@ -42,4 +47,4 @@ def _claim_by_file(core: int, folder: Path) -> None:
         raise NoSandbox(f"Cannot claim a core in {folder}: {error.strerror}") from None
     with claim:
         fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        os.dup(claim.fileno())
+        os.dup(claim.fileno())  # The lock lasts while any copy is open.
