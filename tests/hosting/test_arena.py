@@ -122,7 +122,7 @@ def test_an_engine_is_compiled_and_plays_with_a_sandbox_and_without(author, tmp_
 def test_files_of_one_name_are_named_after_their_folders(tmp_path, monkeypatch, bots, names):
     monkeypatch.chdir(tmp_path)
     write_files(tmp_path, {bot.partition(":")[0]: DICE.encode() for bot in bots.split()})
-    lineup = line_up(bots.split(), [])
+    lineup = line_up(bots.split(), [], is_local=True)
     assert [each.name for each in lineup] == names.split()
     assert [each.source.given for each in lineup] == bots.split()
     if names == "ada bob":

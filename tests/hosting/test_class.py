@@ -49,7 +49,9 @@ def sheet(file):
         return list(csv.DictReader(opened))
 
 
-def test_a_class_goes_from_uploads_to_a_swiss_final_and_a_csv(author, start_server, outside_plugins):
+def test_a_class_goes_from_uploads_to_a_swiss_final_and_a_csv(
+    author, start_server, outside_plugins
+):
     flags = "--runner-key", KEY, "--lease-seconds=3", "--hosted-matches=1"
     server = start_server(*flags, env=outside_plugins)
     author.env |= {"PENCILPIT_URL": server.url, "LOGNAME": "teacher"}
@@ -64,7 +66,9 @@ def test_a_class_goes_from_uploads_to_a_swiss_final_and_a_csv(author, start_serv
 
     with RunnerProcess(server, "--languages=python") as first:
         hand_in(author, server, practice, codes)
-        assert re.search(r"Pupil Absent +\S+ *\n", author.run(from_the_guide("ladder roster")).stdout)
+        assert re.search(
+            r"Pupil Absent +\S+ *\n", author.run(from_the_guide("ladder roster")).stdout
+        )
         author.run("pencilpit ladder close class")
 
         opened = author.run(from_the_guide("ladder open final", f"--rounds {ROUNDS}"))

@@ -31,9 +31,12 @@ class Contestant:
 
 
 def line_up(
-    bots: Sequence[str], house_bots: Sequence[str], sandboxed: bool = False
+    bots: Sequence[str], house_bots: Sequence[str], is_local: bool = False, sandboxed: bool = False
 ) -> list[Contestant]:
-    """In the order of `bots`. Raises for an argument that names no bot."""
+    """In the order of `bots`. Raises for an argument that names no bot.
+
+    On a server a name is an account, so there it does not depend on which other bots are given.
+    """
     own = [bot for bot in bots if not _is_house(bot)]
     find: _Finder = _find_trusted
     if sandboxed:
@@ -41,7 +44,7 @@ def line_up(
 
         find = partial(build_in, sandbox_for(own))
     found = {bot: _find(find, bot, house_bots) for bot in dict.fromkeys(own)}
-    folders = _telling_folders([source for source, _ in found.values()])
+    folders = _telling_folders([source for source, _ in found.values()]) if is_local else {}
     contestants: list[Contestant] = []
     for bot in bots:
         taken = [each.name for each in contestants]
@@ -59,7 +62,10 @@ def line_up(
 def labels(sources: Mapping[str, Source]) -> dict[str, str]:
     """By player. Where a name is not the bot's own, or not its alone, the argument tells."""
     folders = _telling_folders(list(sources.values()))
-    stems = [folders.get(source.given, source.stem).lower() for source in sources.values()]
+    stems = [
+        (name if folders.get(source.given) == name else source.stem).lower()
+        for name, source in sources.items()
+    ]
     return {
         name: f"{name} ({source.given})"
         for (name, source), stem in zip(sources.items(), stems, strict=True)

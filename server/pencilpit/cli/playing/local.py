@@ -73,7 +73,11 @@ class _LocalContest:
         self._plugin = plugin = find_plugin(terms.game)
         options, layout = find_layout(plugin, terms)
         self._plan = plan = plan_seats(
-            line_up(bots, plugin.bots, terms.sandbox), layout, plugin.bots, terms, bool(margin)
+            line_up(bots, plugin.bots, is_local=True, sandboxed=terms.sandbox),
+            layout,
+            plugin.bots,
+            terms,
+            bool(margin),
         )
         self._lineup = lineup = plan.lineup
         self._players = players = [each.name for each in lineup]
