@@ -1,12 +1,17 @@
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from pencilpit import Over
 from pencilpit.game.discovery import discover
 from pencilpit.game.kit.run import run_kit
+from pencilpit.game.kit.setups import setups
 from pencilpit.game.plugin import Plugin
 from pencilpit_games.tic_tac_toe import TicTacToe
+from tests.plugins.matches import states_of
 from tests.plugins.playthroughs import FOLDER, Changed, rewrite, verify
 
 BUILT_IN = discover(built_in_only=True)
@@ -15,6 +20,37 @@ each_game = pytest.mark.parametrize("plugin", BUILT_IN.games.values(), ids=BUILT
 
 def test_all_thirteen_games_load():
     assert (len(BUILT_IN.games), BUILT_IN.failures) == (13, [])
+
+
+def test_loading_the_games_reads_no_list_or_book_and_imports_no_search():
+    script = """
+import sys
+from pencilpit.game.discovery import discover
+sys.addaudithook(lambda event, given: event == "open" and print(given[0]))
+discover(built_in_only=True)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    opened = {Path(line).name for line in run.stdout.splitlines()}
+    assert opened
+    assert not opened & {"figures.txt", "book.txt", "ghost-words.txt", "en_US.dic"}
+    assert not [name for name in opened if name.startswith("search.")]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "battleship",
+        "celebrities",
+        "dots-and-boxes",
+        "hangman",
+        "hex",
+        "moo",
+        "ultimate-tic-tac-toe",
+    ],
+)
+def test_random_play_ends_within_a_few_hundred_moves_whatever_the_options(name):
+    for setup in setups(BUILT_IN.games[name]):
+        assert len(list(states_of(setup.game, [None] * setup.seats, seed=0))) < 500
 
 
 @each_game

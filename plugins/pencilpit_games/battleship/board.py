@@ -28,6 +28,7 @@ from pencilpit_games.grids import column_names, row_names, square_name
 _Square: TypeAlias = tuple[int, int]
 
 _AT_RANDOM = "random"
+_RESULTS = {MISS: "missed", HIT: "hit", SUNK: "sank a ship"}
 _SQUARES = {square_name(r, c): (r, c) for r in range(SIZE) for c in range(SIZE)}
 
 
@@ -44,20 +45,27 @@ def draw(
         )
         for owner in owners
     ]
-    return [*grids, *(Text(_news(view, owner, names)) for owner in owners)]
+    shots = [_last_shot(view, owner, names[1 - owner]) for owner in owners]
+    return [
+        Text(" ".join(filter(None, shots)) or "No shot has been fired."),
+        *grids,
+        *(Text(_standing(view, owner, names[owner]), "small") for owner in owners),
+    ]
 
 
-def _news(view: View, owner: int, names: Sequence[str]) -> str:
-    if not view.ready[owner]:
-        return f"{names[owner]} is placing ships."
-    waters = view.waters[owner]
-    sunk = tuple(ship for ship in view.fleets[owner] if is_sunk(ship, waters))
-    afloat = ", ".join(f"{name} ({LENGTHS[name]})" for name in missing(sunk))
-    news = f"{names[owner]} has {afloat or 'no ship'} afloat."
+def _last_shot(view: View, owner: int, gunner: str) -> str | None:
     if (shot := view.last[owner]) is None:
-        return news
-    result = {MISS: "missed", HIT: "hit", SUNK: "sank a ship"}[waters[shot.row][shot.column]]
-    return f"{names[1 - owner]} {result} at {square_name(shot.row, shot.column)}. {news}"
+        return None
+    result = _RESULTS[view.waters[owner][shot.row][shot.column]]
+    return f"{gunner} {result} at {square_name(shot.row, shot.column)}."
+
+
+def _standing(view: View, owner: int, name: str) -> str:
+    if not view.ready[owner]:
+        return f"{name} is placing ships."
+    sunk = tuple(ship for ship in view.fleets[owner] if is_sunk(ship, view.waters[owner]))
+    afloat = ", ".join(f"{ship} ({LENGTHS[ship]})" for ship in missing(sunk))
+    return f"{name} has {afloat or 'no ship'} afloat."
 
 
 def _grid(title: str, cell: Callable[[_Square], Cell]) -> Grid:

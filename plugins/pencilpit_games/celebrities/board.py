@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pencilpit import Board, Button, Buttons, Field, Table, Text
-from pencilpit_games.celebrities.clues import idle_clues
+from pencilpit_games.celebrities.clues import IDLE_CLUES, why_not_clue
 from pencilpit_games.celebrities.figures import listed_names
 from pencilpit_games.celebrities.position import (
     LONGEST_CLUE,
@@ -24,14 +24,18 @@ def draw(
         now = _writing(view, viewer, players, names_each, any_names)
     else:
         now = [] if view.phase == "over" else _in_play(view, viewer, players)
-    written = [[players[n], ", ".join(names)] for n, names in enumerate(view.written) if names]
+    written = [
+        Text(f"{_who(seat, viewer, players)} wrote: {', '.join(names)}.", "small")
+        for seat, names in enumerate(view.written)
+        if names
+    ]
     done = [slip for slip in reversed(view.slips) if slip.outcome != "open"]
     return [
         Table(["Team", "Points"], teams),
         *now,
-        *([Table(["Player", "Put in the hat"], written)] if written else []),
+        *written,
         *(
-            Table(["Giver", "Clues", "Name"], rows, title=f"Round {round}, latest first")
+            Table(["Name", "Clues"], rows, title=f"Round {round}, latest first")
             for round in (2, 1)
             if (rows := [_summary(slip, players) for slip in done if slip.round == round])
         ),
@@ -56,16 +60,19 @@ def _in_play(view: View, viewer: int | None, players: Sequence[str]) -> Board:
         f"Round {view.round}, turn {view.turn} of at most {TURNS_EACH * len(players)}. "
         f"Names to go: {view.hat}. Clues left in this turn: {view.clues_left}."
     )
-    giver = "You" if slip.giver == viewer else players[slip.giver]
-    said = [
-        [exchange.clue, "; ".join(f"{players[r.seat]}: {r.name}" for r in exchange.guesses)]
-        for exchange in slip.exchanges
-    ]
+    parts = [Text(progress, "small")]
+    if slip.name is None:
+        parts.append(Text(f"{players[slip.giver]} drew a name."))
+    else:
+        parts += Text(f"{_who(slip.giver, viewer, players)} drew:"), Text(slip.name, "large")
+    for exchange in slip.exchanges:
+        parts.append(Text(f"Clue: “{exchange.clue}”"))
+        parts += (
+            Text(f"{_who(reply.seat, viewer, players)} guessed {reply.name}: wrong.", "small")
+            for reply in exchange.guesses
+        )
     return [
-        Text(progress, "small"),
-        Text(f"{giver} drew{':' if slip.name else ' a name.'}"),
-        *([Text(slip.name, "large")] if slip.name else []),
-        *([Table(["Clue", "Wrong guesses"], said)] if said else []),
+        *parts,
         *(_controls(view) if viewer in view.to_move else []),
     ]
 
@@ -75,7 +82,7 @@ def _controls(view: View) -> Board:
         names, move = listed_names(), {"type": "guess", "name": "$0"}
         return [Field("Who is it?", move, LONGEST_NAME, names[0], "Guess", suggestions=names)]
     label, length = ("Your clue", LONGEST_CLUE) if view.round == 1 else ("One word", LONGEST_WORD)
-    example = next(iter(idle_clues(view.slips[-1])), "")
+    example = next((clue for clue in IDLE_CLUES if not why_not_clue(clue, view.slips[-1])), "")
     return [
         Field(label, {"type": "clue", "text": "$0"}, length, example, "Give the clue"),
         Buttons([Button("Pass", Pass())]),
@@ -84,4 +91,8 @@ def _controls(view: View) -> Board:
 
 def _summary(slip: Slip, players: Sequence[str]) -> list[str]:
     clues = " / ".join(exchange.clue for exchange in slip.exchanges)
-    return [players[slip.giver], clues, f"{slip.name or '?'} ({slip.outcome})"]
+    return [f"{slip.name or '?'} ({slip.outcome})", f"{players[slip.giver]}: {clues or 'none'}"]
+
+
+def _who(seat: int, viewer: int | None, players: Sequence[str]) -> str:
+    return "You" if seat == viewer else players[seat]

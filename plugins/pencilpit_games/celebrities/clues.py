@@ -3,7 +3,8 @@
 from pencilpit_games.celebrities.position import LONGEST_WORD, Slip
 from pencilpit_games.celebrities.text import has_control_characters, is_one_word, part_given_away
 
-_IDLE = ("famous", "clever", "brave", "ancient", "writer", "ruler", "hero", "legend", "traveller")
+IDLE_CLUES = ("famous", "clever", "brave", "ancient", "writer", "ruler", "hero", "legend")
+"""For random play. Each is legal for nearly any name, in either round."""
 
 
 def why_not_clue(clue: str, slip: Slip) -> str | None:
@@ -16,8 +17,3 @@ def why_not_clue(clue: str, slip: Slip) -> str | None:
     if (part := part_given_away(clue, slip.name or "")) is not None:
         return f'the clue gives away "{part}", which is part of the name; say it another way'
     return None
-
-
-def idle_clues(slip: Slip) -> list[str]:
-    """Some that are legal and say nothing, for random play."""
-    return [clue for clue in _IDLE if why_not_clue(clue, slip) is None]

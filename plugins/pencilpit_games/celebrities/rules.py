@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pencilpit import Board, Game, Over, Strategy, Turn
 from pencilpit_games.celebrities.board import draw
 from pencilpit_games.celebrities.bots import novice, scholar
-from pencilpit_games.celebrities.clues import idle_clues, why_not_clue
+from pencilpit_games.celebrities.clues import IDLE_CLUES, why_not_clue
 from pencilpit_games.celebrities.figures import FigureFiles, figure_called, listed_names
 from pencilpit_games.celebrities.hat import filled_in, guessed, in_the_hat
 from pencilpit_games.celebrities.position import (
@@ -72,12 +72,14 @@ class Celebrities(Game[State, Move, View], frozen=True):
         return [move for move in _listed_moves() if move.name not in state.written[seat]]
 
     def sample(self, state: State, seat: int, rng: Random) -> Move:
-        if state.phase == "writing":
-            return rng.choice([m for m in _listed_moves() if m.name not in state.written[seat]])
+        if state.phase == "clueing":
+            clue = rng.choice((*IDLE_CLUES, ""))
+            return Pass() if why_not_clue(clue, state.slips[-1]) else Clue(clue)
         if state.phase == "guessing":
             return Guess(rng.choice(listed_names()))
-        moves: list[Move] = [*map(Clue, idle_clues(state.slips[-1])), Pass()]
-        return rng.choice(moves)
+        while (name := rng.choice(listed_names())) in state.written[seat]:
+            pass
+        return Write(name)
 
     def why_not(self, state: State, seat: int, move: Move) -> str | None:
         kinds, otherwise = _WANTED[state.phase]
