@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from importlib.resources import files
 from itertools import compress
 from random import Random
@@ -9,8 +10,9 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
-from pencilpit import Board, Cell, Grid, OpenGame, Over, Strategy, Turn
+from pencilpit import Board, Cell, Grid, OpenGame, Over, Searcher, Strategy, Turn
 from pencilpit_games.gomoku.bots import builder
+from pencilpit_games.gomoku.master import load_master
 from pencilpit_games.gomoku.openings import quiet_move
 from pencilpit_games.gomoku.position import (
     EMPTY,
@@ -106,7 +108,10 @@ class Gomoku(OpenGame[Position, Place], frozen=True):
         return Cell(stone, name=name, seat=STONES.index(stone))
 
     def bots(self) -> Mapping[str, Strategy[Position, Place]]:
-        return {"builder": lambda view, seat, rng: builder(view, seat, rng, self.exactly_five)}
+        return {
+            "builder": lambda view, seat, rng: builder(view, seat, rng, self.exactly_five),
+            "master": Searcher(partial(load_master, self.size, self.exactly_five)),
+        }
 
     @classmethod
     def rules(cls) -> str:

@@ -9,8 +9,9 @@ from typing import Annotated, ClassVar, TypeAlias
 from msgspec import Meta
 from msgspec.structs import force_setattr, replace
 
-from pencilpit import Board, Game, Over, Strategy, Turn
+from pencilpit import Board, Game, Over, Searcher, Strategy, Turn
 from pencilpit_games.pitfall.board import SEATS, draw, name_of
+from pencilpit_games.pitfall.bots.master import load_master
 from pencilpit_games.pitfall.bots.planner import Options, planner
 from pencilpit_games.pitfall.bots.racer import racer
 from pencilpit_games.pitfall.moves import (
@@ -205,7 +206,11 @@ class Pitfall(Game[State, Move, View], frozen=True):
 
     def bots(self) -> Mapping[str, Strategy[View, Move]]:
         options = Options(self.holes, self.max_turns, self.push_back)
-        return {"racer": partial(racer, self.holes), "planner": partial(planner, options)}
+        return {
+            "racer": partial(racer, self.holes),
+            "planner": partial(planner, options),
+            "master": Searcher(partial(load_master, options)),
+        }
 
     @classmethod
     def rules(cls) -> str:
