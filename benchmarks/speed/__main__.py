@@ -13,6 +13,7 @@ from benchmarks.speed.figures import Findings
 from benchmarks.speed.handover import handover
 from benchmarks.speed.local import referee as local
 from benchmarks.speed.memory import memory
+from benchmarks.speed.more_games import more_games
 from benchmarks.speed.waiting import waiting
 
 PARTS = {
@@ -23,6 +24,7 @@ PARTS = {
     "live": growth.live_matches,
     "waiting": waiting,
     "memory": memory,
+    "games": more_games,
     "local": local.speed,
     "local-memory": local.memory,
 }

@@ -69,6 +69,14 @@ def test_a_message_names_the_plugin_the_cause_and_the_cure(installed, plugin):
     assert cure in message
 
 
+@pytest.mark.parametrize(
+    "plugin", discover(built_in_only=True).games.values(), ids=lambda p: p.name
+)
+def test_a_built_in_game_passes_the_vetting_that_a_start_spares_it(plugin):
+    assert plugin.is_built_in
+    assert Plugin(plugin.cls).move_type == plugin.move_type
+
+
 def test_the_other_games_still_load_and_no_built_in_one_is_displaced(installed):
     assert installed.games.keys() == discover().games.keys() | {"nim"}
     assert installed.games["pitfall"].cls.__name__ == "Pitfall"

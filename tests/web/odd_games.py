@@ -123,7 +123,7 @@ class Sampler(OpenGame[list[int], int], frozen=True):
         dots = [Dot(1, 4, label="spot", move=3), Dot(3, 4, seat=0)]
         return [
             Text(" o\n/|\\", monospaced=True),
-            *(Grid([[Cell()] * 4], title=title) for title in ("Here", "There")),
+            *(Grid([[Cell()] * 4], title=title) for title in ("Ours", "Theirs")),
             Drawing(4, 4, [arch], dots, tiles),
             Field("Any number", "$0", numeric=True),
         ]

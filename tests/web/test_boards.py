@@ -75,7 +75,9 @@ def test_shapes_have_labels_and_one_tab_stop_and_a_field_sends_a_number(visit, c
     page = visit(closed_server, start("sampler", ada), ada)
     expect(page.get_by_role("img", name=f"arch, {ada.name}")).to_be_visible()
     assert page.locator(".monospaced").inner_text() == " o\n/|\\"
-    left, right = (page.get_by_role("grid", name=name).bounding_box() for name in ("Here", "There"))
+    left, right = (
+        page.get_by_role("grid", name=name).bounding_box() for name in ("Ours", "Theirs")
+    )
     assert left["y"] == right["y"]
     assert page.locator(".dot.open .ring").count() == page.locator(".dot .stone").count() == 1
 
@@ -151,3 +153,11 @@ def test_a_board_opens_with_visible_focus_and_ends_a_tab_from_play_again(visit, 
     expect_news(page, re.compile("You won"))
     page.keyboard.press("Tab")
     expect(button(page, "Play again")).to_be_focused()
+
+
+def test_the_home_page_makes_one_request_however_many_games_there_are(visit, server, ada, bob):
+    start("ghost", ada, bob)
+    page = visit(server, "/", ada)
+    expect(page.locator("#your-matches")).to_contain_text("Your move")
+    fetched = page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
+    assert [url for url in fetched if "/static/" not in url] == [f"{server.url}/overview"]

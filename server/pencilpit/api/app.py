@@ -1,5 +1,6 @@
 """The Litestar application."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import Any
@@ -44,7 +45,7 @@ def create_app(
         if game is not None and game not in service.games:
             raise Refusal("not_found", _no_game(service, game))
         chosen = (each.plugin for name, each in service.games.items() if game in (None, name))
-        return openapi.encoded(tuple(chosen))
+        return await asyncio.to_thread(openapi.encoded, tuple(chosen))
 
     @route("/metrics", http_method=_READS, media_type="text/plain; version=0.0.4")
     async def get_metrics() -> bytes:
@@ -81,20 +82,24 @@ def _problem_reply(
 ) -> Response[problems.Problem]:
     """For whatever no operation answered."""
     headers: dict[str, str] = {}
+    path = request.scope["path"]
     match error:
         case Refusal():
             refusal = error
         case Unavailable():
             refusal = unavailable(error)
+        case HTTPException(status_code=404 | 405) if game := _unknown_game(service, path):
+            refusal = Refusal("not_found", _no_game(service, game))
         case HTTPException(status_code=404):
-            refusal = Refusal("not_found", _no_route(service, request.scope["path"]))
+            detail = f"Nothing is at {quote(path)}; /v1/openapi.json lists the routes"
+            refusal = Refusal("not_found", detail)
         case HTTPException(status_code=405):
             refusal = Refusal("method_not_allowed", f"This path does not take {request.method}")
             headers = error.headers or {}
         case HTTPException() if error.status_code < 500:
             refusal = Refusal("invalid_request", error.detail)
         case _:
-            refusal = our_fault(request.scope["path"], error)
+            refusal = our_fault(path, error)
     problem = problems.problem(refusal)
     return Response(
         problem,
@@ -104,11 +109,11 @@ def _problem_reply(
     )
 
 
-def _no_route(service: Service, path: str) -> str:
+def _unknown_game(service: Service, path: str) -> str | None:
     match path.strip("/").split("/"):
         case ["v1", "games", game, *_] if game not in service.games:
-            return _no_game(service, game)
-    return f"Nothing is at {quote(path)}; /v1/openapi.json lists the routes"
+            return game
+    return None
 
 
 def _no_game(service: Service, game: str) -> str:

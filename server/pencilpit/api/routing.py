@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from litestar import Response, route
+from litestar.exceptions import NotFoundException
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, Receive, Scope, Send
 
@@ -22,9 +23,7 @@ PLAIN_TEXT = "text/plain"
 def routes(operations: Iterable[Operation], service: Service) -> list[HTTPRouteHandler]:
     by_path: dict[str, list[tuple[Operation, ASGIApp]]] = {}
     for operation in operations:
-        for game in service.games.values() if operation.is_per_game else [None]:
-            path = operation.path.replace("{game}", game.plugin.name if game else "")
-            by_path.setdefault(path, []).append((operation, _endpoint(operation, service, game)))
+        by_path.setdefault(operation.path, []).append((operation, _app(operation, service)))
     return [_route(*each) for each in by_path.items()]
 
 
@@ -44,6 +43,20 @@ def _endpoint(operation: Operation, service: Service, game: GameService | None) 
         await (as_text if wants_text else endpoint)(scope, receive, send)
 
     return negotiate
+
+
+def _app(operation: Operation, service: Service) -> ASGIApp:
+    """All games share a route, since Litestar takes a millisecond to set up each."""
+    if not operation.is_per_game:
+        return _endpoint(operation, service, None)
+    by_game = {name: _endpoint(operation, service, game) for name, game in service.games.items()}
+
+    def dispatch(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+        if (endpoint := by_game.get(scope["path_params"]["game"])) is None:
+            raise NotFoundException
+        return endpoint(scope, receive, send)
+
+    return dispatch
 
 
 def _route(path: str, served: list[tuple[Operation, ASGIApp]]) -> HTTPRouteHandler:

@@ -34,7 +34,7 @@ def discover(*, built_in_only: bool = False) -> Installed:
             continue
         for cls in classes:
             try:
-                plugin = Plugin(cls)
+                plugin = Plugin(cls, is_built_in=_built_in(point))
                 if plugin.name in sources:
                     raise PluginError(
                         f"the name {plugin.name} is taken by the plugin "
@@ -51,7 +51,9 @@ def discover(*, built_in_only: bool = False) -> Installed:
 def built_in_game(name: str) -> Plugin | None:
     """One of pencilpit's own games, without loading any other. No plugin can take its name."""
     for point in filter(_built_in, entry_points(group=hook.GROUP, name=name)):
-        return next((Plugin(cls) for cls in _register(point) if cls.name == name), None)
+        for cls in _register(point):
+            if cls.name == name:
+                return Plugin(cls, is_built_in=True)
     return None
 
 

@@ -8,14 +8,24 @@ import msgspec
 from pencilpit.game.interface import AnyGame, Game
 from pencilpit.game.reading import Reader
 from pencilpit.game.traits import TRAITS, declares
-from pencilpit.game.vetting import HOUSE_PREFIX, PluginError, vet_class, vetted_bots, vetted_types
+from pencilpit.game.vetting import (
+    HOUSE_PREFIX,
+    PluginError,
+    type_arguments,
+    vet_class,
+    vetted_bots,
+    vetted_types,
+)
 
 __all__ = ["HOUSE_PREFIX", "Plugin", "PluginError"]
 
 
 class Plugin:
-    def __init__(self, cls: type[AnyGame]) -> None:
-        vet_class(cls)
+    def __init__(self, cls: type[AnyGame], *, is_built_in: bool = False) -> None:
+        """A built-in game is vetted by its tests, and not again at every start."""
+        if not is_built_in:
+            vet_class(cls)
+        self.is_built_in = is_built_in
         self.cls = cls
         self.name = cls.name
         self.title = cls.title or cls.name.replace("-", " ").title()
@@ -26,7 +36,8 @@ class Plugin:
         self._traits = {trait for trait in TRAITS if declares(cls, trait)}
         supplies_openings = self.defines("default_opening_moves")
         self.default_opening_moves = cls.default_opening_moves if supplies_openings else 0
-        self.state_type, self.move_type, self.view_type = vetted_types(cls)
+        types = type_arguments(cls) if is_built_in else vetted_types(cls)
+        self.state_type, self.move_type, self.view_type = types
         self.default = cls()
         self.options: Reader[AnyGame] = Reader(cls)
         self.moves: Reader[Any] = Reader(self.move_type)

@@ -36,7 +36,7 @@ def vet_class(cls: type[AnyGame]) -> None:
 
 def vetted_types(cls: type[AnyGame]) -> tuple[Any, ...]:
     """A game's State, Move and View."""
-    types = _type_arguments(cls)
+    types = type_arguments(cls)
     if any(isinstance(given, TypeVar | ForwardRef) for given in types):
         raise PluginError(
             f"{cls.__name__} does not give its types; subclass Game[State, Move, View] or "
@@ -181,13 +181,13 @@ def _vet_parts(info: mi.Type, field: str, seen: set[int]) -> None:
             _vet_parts(part, field, seen)
 
 
-def _type_arguments(cls: type) -> tuple[Any, ...]:
+def type_arguments(cls: type) -> tuple[Any, ...]:
     """The State, Move and View that a class gives to Game, through any bases between."""
     for base in vars(cls).get("__orig_bases__", cls.__bases__):
         origin = get_origin(base) or base
         if not issubclass(origin, Game):
             continue
         given = dict(zip(getattr(origin, "__parameters__", ()), get_args(base), strict=False))
-        inherited = origin.__parameters__ if origin is Game else _type_arguments(origin)  # type: ignore[attr-defined]
+        inherited = origin.__parameters__ if origin is Game else type_arguments(origin)  # type: ignore[attr-defined]
         return tuple(given.get(t, t) if isinstance(t, TypeVar) else t for t in inherited)
     raise PluginError(f"{cls.__name__} must subclass Game[State, Move, View]")

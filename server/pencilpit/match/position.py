@@ -62,7 +62,7 @@ class Position:
         return Position(game, self.seats, state, self.match_id)
 
     @guarded
-    def forfeit(self, seat: int, seed: bytes = b"") -> "Position | Over | None":
+    def forfeit(self, seat: int, seed: bytes) -> "Position | Over | None":
         """None if the game has no rule of its own for this."""
         # Moves draw from the steps from 0 up, and a seat forfeits only once.
         after = after_forfeit(self.game, self.state, seat, Chance(seed, -1 - seat))

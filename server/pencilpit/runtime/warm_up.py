@@ -3,7 +3,8 @@
 A plugin declares nothing: each game plays a short match, which loads what its rules load lazily.
 That comes before the worker listens, as only the main thread can stop a rule that loops. A forked
 process goes first, since a rule that hangs in C or crashes would otherwise end every start. The
-server's own documents and templates are safe, so a thread makes them while it serves.
+built-in games need no such trial. The server's own templates are safe, so a thread makes them
+while it serves, and another makes a game's documents when they are first asked for.
 """
 
 import asyncio
@@ -14,9 +15,12 @@ import signal
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
+from itertools import chain
+from random import Random
 from typing import NoReturn
 
-from pencilpit.api.openapi.document import encoded
+from msgspec.json import decode
+
 from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.interface import Turn
 from pencilpit.game.plugin import Plugin
@@ -39,16 +43,17 @@ async def warmed_up(
     plugins: Sequence[Plugin], site: Site, rule_seconds: float
 ) -> AsyncIterator[None]:
     seconds = _LIMITS_TO_LOAD * rule_seconds
-    for plugin, is_safe in _tried_in_a_fork(plugins, seconds):
+    built_in = [(plugin, True) for plugin in plugins if plugin.is_built_in]
+    others = [plugin for plugin in plugins if not plugin.is_built_in]
+    for plugin, is_safe in chain(_tried_in_a_fork(others, seconds), built_in):
         if is_safe:
             with rule_time_limit(seconds):
                 _warm_up(plugin)
         else:
             logger.warning("The %s plugin hung or crashed while warming up", plugin.name)
             forgo_sample(plugin)
-    documents = [partial(encoded, tuple(plugins)), *(partial(encoded, (p,)) for p in plugins)]
     schemas = [partial(standalone_schemas, plugin) for plugin in plugins]
-    preparing = asyncio.create_task(_prepare([*schemas, *site.preparations(), *documents]))
+    preparing = asyncio.create_task(_prepare([*site.preparations(), *schemas]))
     try:
         yield
     finally:
@@ -102,7 +107,10 @@ def _warm_up(plugin: Plugin) -> None:
         for move in played.moves:
             calls.is_secret(plugin, encode_sorted(plugin.default), encode_sorted(move), match_id="")
         if isinstance(position.status, Turn):
-            position.forfeit(position.status.seats[0])
+            position.forfeit(seat := position.status.seats[0], bytes(16))
+            if plugin.defines("name_move"):
+                for move in decode(position.legal_sample(seat, 1, Random(0))[1]):
+                    position.name_move(plugin, seat, encode_sorted(move))
         for name in calls.file_names(plugin):
             calls.read_file(plugin, name)
     except GameError as error:

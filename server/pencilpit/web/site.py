@@ -1,15 +1,17 @@
 """Which page is at which address."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import Annotated, Any
 
 from litestar import HttpMethod, Response, route
 from litestar.handlers import HTTPRouteHandler
 from litestar.params import Parameter
 
+from pencilpit.api.routing import routes
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import quote
 from pencilpit.game.schemas import standalone_schemas
@@ -17,7 +19,7 @@ from pencilpit.match.position import GameError, file_names
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.service import GameService, Service
 from pencilpit.store.errors import Unavailable
-from pencilpit.web import shapes
+from pencilpit.web import overview, shapes
 from pencilpit.web.assets import Assets
 from pencilpit.web.reference import reference
 from pencilpit.web.rendering import Renderer
@@ -33,6 +35,8 @@ class Site:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._plugins = [game.plugin for game in service.games.values()]
+        self._first_game = next(iter(self._plugins), None)
+        self._home_page = cache(self._render_home)
         self._assets = Assets()
         self._renderer = Renderer(
             self._assets,
@@ -55,17 +59,20 @@ class Site:
             "/docs": self._docs,
             "/static/{digest:str}/{name:path}": self._asset,
         }
-        return [route(path, http_method=_READ)(page) for path, page in pages.items()]
+        own = routes(overview.operations, self._service)
+        return [*own, *(route(path, http_method=_READ)(page) for path, page in pages.items())]
 
     def preparations(self) -> list[Callable[[], object]]:
         """Work that the first visitors would otherwise wait for. It calls no game's rules."""
-        references = [partial(reference, plugin) for plugin in self._plugins]
-        return [self._renderer.compile, *references]
+        return [self._home_page, self._renderer.compile, partial(reference, self._first_game)]
 
     def missing(self, detail: str) -> Response[str]:
         return self._renderer.reply("missing", 404, detail=detail)
 
     async def _home(self) -> Response[str]:
+        return self._home_page()
+
+    def _render_home(self) -> Response[str]:
         boards = {plugin.name: sample(plugin).board for plugin in self._plugins}
         return self._renderer.reply("home", boards=boards)
 
@@ -113,8 +120,9 @@ class Site:
     async def _docs(
         self, chosen: Annotated[str | None, Parameter(query="game")] = None
     ) -> Response[str]:
-        plugin = self._find(chosen).plugin if chosen else next(iter(self._plugins), None)
-        return self._renderer.reply("docs", chosen=plugin, reference=reference(plugin))
+        plugin = self._find(chosen).plugin if chosen else self._first_game
+        laid_out = await asyncio.to_thread(reference, plugin)
+        return self._renderer.reply("docs", chosen=plugin, reference=laid_out)
 
     async def _asset(self, digest: str, name: str) -> Response[bytes]:
         if (reply := self._assets.reply(digest, name.lstrip("/"))) is None:

@@ -27,8 +27,6 @@ export async function get(path, query, signal) {
   }
 }
 
-export { get as getAsMe };
-
 /** Saves a file that a link could not fetch, since it may need this browser's token. */
 export async function download(path, name) {
   const href = URL.createObjectURL(await request("GET", path, { read: (reply) => reply.blob() }));

@@ -1,6 +1,6 @@
 // Follows a match with long polls, until it is over.
 
-import { getAsMe } from "../api.js";
+import { get } from "../api.js";
 import { onChange } from "../identity.js";
 import { pause } from "../waiting.js";
 
@@ -56,6 +56,6 @@ export class Follower {
       // With more than two seats, a player can join or drop out without a step being made.
       query.wait = players.length > 2 ? GLANCE_SECONDS : WAIT_SECONDS;
     }
-    return getAsMe(this.#route, query, signal);
+    return get(this.#route, query, signal);
   }
 }

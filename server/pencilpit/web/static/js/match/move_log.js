@@ -1,6 +1,6 @@
 // The list of moves and forfeits. In a replay, each move leads to the step that it made.
 
-import { getAsMe, list } from "../api.js";
+import { list } from "../api.js";
 import { empty, fill, h, refill, say, unseen } from "../dom.js";
 import { forfeited, sitter } from "../words.js";
 import { moveWords } from "./move_words.js";
@@ -71,7 +71,7 @@ export class MoveLog {
     const secret = this.revealsMoves ? moves.findIndex(({ move }) => move === null) : -1;
     const from = secret < 0 ? moves.length : secret;
     const query = { cursor: String(from), names: true, seat };
-    const { items, forfeits } = await list(this.route, query, Infinity, getAsMe);
+    const { items, forfeits } = await list(this.route, query, Infinity);
     items.splice(0, moves.length - from).forEach((again, index) => {
       const known = moves[from + index];
       if (known.move === null) this.#word(Object.assign(known, again));

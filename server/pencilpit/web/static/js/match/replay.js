@@ -1,6 +1,6 @@
 // An ended match, step by step. The page's address always leads back to what is shown.
 
-import { getAsMe } from "../api.js";
+import { get } from "../api.js";
 import { empty, fill, h, svg } from "../dom.js";
 import { address } from "../links.js";
 import { complain, given } from "../page.js";
@@ -147,7 +147,7 @@ export class Replay {
   async #draw(key, at, seat) {
     try {
       const query = { at, seat, reveal: seat === null, board: true, legal: false };
-      if (!this.#frames.has(key)) this.#frames.set(key, await getAsMe(this.route, query));
+      if (!this.#frames.has(key)) this.#frames.set(key, await get(this.route, query));
       this.board.show(this.#frames.get(key), { seated: false });
     } catch (error) {
       if (at === this.ended.step) this.board.show(this.ended, { seated: false });

@@ -2,21 +2,18 @@ import { get } from "../api.js";
 import { miniature } from "../board/miniature.js";
 import { copyable } from "../copying.js";
 import { byId, empty, fill, h, refill } from "../dom.js";
-import { me } from "../identity.js";
 import { writerFor } from "../ladder/scale.js";
-import { gameRoute, matchesPage, playerLink, versionTag } from "../links.js";
-import { findEverywhere, matchList } from "../match_list.js";
+import { matchesPage, playerLink, versionTag } from "../links.js";
+import { matchList } from "../match_list.js";
 import { madeUpName } from "../names.js";
 import { given, keepFresh, titles } from "../page.js";
 
-const LISTED = 7;
 const BOT = `echo > bot.py 'import random
 def play(match):
     return random.choice(match.legal_moves)'`;
 
-async function showLeaders(card) {
+function showLeaders(card, items) {
   const { game } = card.dataset;
-  const { items } = await get(gameRoute(game, "ladders", "main", "standings"), { limit: 3 });
   const leaders = items.filter((row) => row.rated);
   const line = (row) => {
     const { player, version } = row;
@@ -31,19 +28,13 @@ async function showLeaders(card) {
   });
 }
 
-async function showLive() {
-  const live = await findEverywhere({ status: "playing" }, 3);
-  const ended = live.length < LISTED ? await findEverywhere({ status: "finished" }, 2) : [];
-  const matches = [...live, ...ended].slice(0, LISTED);
+async function showOverview() {
+  const { leaders, latest, yours } = await get("/overview");
+  for (const card of cards) showLeaders(card, leaders[card.dataset.game]);
   const none = empty("No match has been played yet. Yours could be the first.");
-  fill(byId("live"), matches.length ? matchList(matches, { withGame: true }) : none);
-}
-
-async function showYours() {
-  const matches = me() ? await findEverywhere({ player: me().name }, 10) : [];
-  const open = matches.filter((match) => !match.result && !match.ladder).slice(0, LISTED);
-  byId("yours").hidden = !open.length;
-  fill(byId("your-matches"), matchList(open, { withGame: true }));
+  fill(byId("live"), latest.length ? matchList(latest, { withGame: true }) : none);
+  byId("yours").hidden = !yours.length;
+  fill(byId("your-matches"), matchList(yours, { withGame: true }));
 }
 
 function offerCommands(select) {
@@ -64,4 +55,4 @@ for (const card of document.querySelectorAll("[data-game]")) {
 }
 if (byId("bot-game")) offerCommands(byId("bot-game"));
 const cards = [...document.querySelectorAll("[data-game]")];
-keepFresh(() => Promise.all([showYours(), ...cards.map(showLeaders), showLive()]), 10);
+keepFresh(showOverview, 10);

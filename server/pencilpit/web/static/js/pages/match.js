@@ -1,6 +1,6 @@
 // A match: live until it ends, and a replay from then on.
 
-import { getAsMe, post } from "../api.js";
+import { get, post } from "../api.js";
 import { Board } from "../board/board.js";
 import { hasMouse } from "../board/hand.js";
 import { byId, empty, fill, h, refill, say } from "../dom.js";
@@ -30,7 +30,7 @@ const board = new Board(byId("board"), given.moveSchema, {
     follower.expect((await post(`${route}/moves?legal=false`, { turn, move })).step);
   },
   async preview(picks) {
-    return (await getAsMe(route, { board: true, legal: false, picks: picks.join("|") })).board;
+    return (await get(route, { board: true, legal: false, picks: picks.join("|") })).board;
   },
 });
 let seating = "";
