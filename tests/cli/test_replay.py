@@ -11,8 +11,12 @@ from click.testing import CliRunner
 
 from pencilpit.api.shapes import rendering
 from pencilpit.cli.main import main
+from pencilpit.game.plugin import Plugin
+from pencilpit.match.forfeits import resign
 from pencilpit_client import Client
+from tests.game.games import SealedBids
 from tests.match.played import GHOST, GOMOKU, ghost_with_forfeits, gomoku_with_an_opening
+from tests.match.tables import attempt, started
 from tests.servers import PATIENCE, eventually, unique
 
 
@@ -180,6 +184,18 @@ def test_a_folder_is_not_taken_for_a_matchs_id(replay, tmp_path, monkeypatch):
     assert "is a folder with no records" in replay(tmp_path.name, status=1)
     file = saved(tmp_path, GHOST, ghost_with_forfeits())
     assert f"such as {os.path.relpath(file)}" in replay(tmp_path.name, status=1)
+
+
+def test_a_seat_is_told_of_a_secret_move_when_the_rules_reveal_it(replay, tmp_path, monkeypatch):
+    plugin = Plugin(SealedBids)
+    monkeypatch.setattr("pencilpit.cli.commands.replay.built_in_game", lambda name: plugin)
+    match = started(plugin)
+    for seat, coins in ((0, 3), (1, 2)):
+        match = attempt(plugin, match, seat, coins).apply(match, 0)
+    file = saved(tmp_path, plugin, resign(match, "ada", 0))
+    _, first, second = replay(file, "--seat", "1").split("Step ")[1:]
+    assert "ada (seat 0) played a secret move" in first
+    assert "Revealed: at step 1, ada (seat 0) played 3 for lot 1" in second
 
 
 def test_an_opening_and_an_abort_are_told(replay, tmp_path):

@@ -109,3 +109,9 @@ def test_each_house_bot_beats_the_one_below_it(names):
 @pytest.mark.parametrize("bot", ["speller", "solver"])
 def test_a_house_bot_challenges_a_bluff(bot):
     assert GAME.bots()[bot](after("ghx"), 1, Random(0)) == Challenge()
+
+
+def test_a_move_is_named_with_the_fragment_that_it_met():
+    assert GAME.name_move(after(""), 0, Add("g")) == "G"
+    assert GAME.name_move(after("gh"), 0, Add("o")) == "GH+O"
+    assert GAME.name_move(after("gh"), 0, Challenge()) == "challenge GH"

@@ -100,3 +100,24 @@ def test_the_score_sheet_shows_points_and_what_came_across():
     sheet = part(board(Position("8 A* B a").play("A a9"), 1), Table)
     who, points, across = sheet.rows[0]
     assert (who, points, across[0].text, across[0].badge) == ("Seat 0", "10", "A", "R")
+
+
+@pytest.mark.parametrize(
+    ("diagram", "move", "name"),
+    [
+        ("5 A* . c", Step("A", "b5"), "A to b5"),
+        ("5 A* b+ . d", Step("A", "b5"), "A to b5, pushing B"),
+        ("5 A B c d .", Step("B", "c5"), "B to c5, pushing C and D"),
+        ("8 A* B a", Step("A", "a9"), "A across at a9"),
+        ("5 A . c", CALL_GAME, 'call "Game"'),
+        ("5 A . c", Hide("F", ("E", "A", "C")), "red under F, green under A, C, E"),
+    ],
+)
+def test_a_move_is_named_by_what_everyone_can_see_it_do(diagram, move, name):
+    assert GAME.name_move(Position(diagram).view(None), 0, move) == name
+
+
+def test_players_go_by_their_names():
+    parts = GAME.board(GAME.view(START, 0), 0, ("ada", "Bob"))
+    assert [row[0] for row in part(parts, Table).rows] == ["You", "Bob"]
+    assert cells(parts)["a9"].label == "Bob's A"

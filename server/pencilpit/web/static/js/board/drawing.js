@@ -8,7 +8,8 @@ import { dot, line, polygon } from "./shapes.js";
 export function drawDrawing(drawing, hand, key) {
   const { width, height, label, polygons = [], lines = [], dots = [] } = drawing;
   const unit = Math.max(width, height, Number.EPSILON) / 100;
-  const margin = (dots.some((each) => each.text && !each.radius) ? 8 : 4) * unit;
+  const overhang = ({ text, radius }) => radius || (text ? 8 : 4) * unit;
+  const margin = Math.max(2 * unit, ...dots.map(overhang));
   const shapes = [
     ...polygons.map((each) => polygon(each, unit)),
     ...lines.map((each) => line(each, unit)),
