@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pencilpit_client import shapes
-from pencilpit_client.errors import ApiError, BotError, PencilpitError, Unreachable
+from pencilpit_client.errors import ApiError, BotError, ParseError, PencilpitError, Unreachable
 from pencilpit_client.match import Match
 from pencilpit_client.tally import Tally
 
@@ -30,6 +30,7 @@ __all__ = [
     "BotError",
     "Client",
     "Match",
+    "ParseError",
     "PencilpitError",
     "Tally",
     "Unreachable",

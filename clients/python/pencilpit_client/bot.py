@@ -12,11 +12,13 @@ from typing import Any, get_args, get_origin
 import msgspec
 
 from pencilpit_client.encoding import encode
-from pencilpit_client.errors import BotError, TurnOver
+from pencilpit_client.errors import BotError, ParseError, TurnOver
 from pencilpit_client.legal import Fetch, legal_moves
 from pencilpit_client.match import Match
 from pencilpit_client.messages import Decision, TurnRequest
 from pencilpit_client.parameters import takes_match
+from pencilpit_client.reads import Reads
+from pencilpit_client.retries import Retry, offer_to_retry
 
 _LARGEST_MOVE = 1 << 20
 _LONGEST_NOTE = 200
@@ -55,8 +57,15 @@ class _Timed:
 class Bot:
     """Given a `seed`, it seeds `random` before each turn, so that any turn can be had again."""
 
-    def __init__(self, play: Callable[..., Any], fetch: Fetch, seed: int | None = None) -> None:
+    def __init__(
+        self,
+        play: Callable[..., Any],
+        fetch: Fetch,
+        seed: int | None = None,
+        reads: Reads | None = None,
+    ) -> None:
         self._play = play
+        self._reads = reads
         self._fetch = fetch
         self._seed = seed
         self._is_class = isinstance(play, type)
@@ -74,6 +83,8 @@ class Bot:
         try:
             match = self._begin(turn)
             return self._made(match, self._call(match))
+        except ParseError as error:
+            return _unparsed(match, error)
         except (Exception, SystemExit, _Interrupted) as error:
             return _failed(turn, error)
         finally:
@@ -86,6 +97,8 @@ class Bot:
             decision = self._made(match, await thought)
             decision.blocked = thought.seconds
             return decision
+        except ParseError as error:
+            return _unparsed(match, error)
         except (Exception, SystemExit) as error:
             return _failed(turn, error)
         finally:
@@ -102,13 +115,14 @@ class Bot:
 
     def _begin(self, turn: TurnRequest) -> Match:
         self.thinking.add(turn.match)
-        match = self._decode(turn.json)._attach(self._legal_moves, turn.received)
+        match = self._decode(turn.json)._attach(self._legal_moves, turn.received, self._reads)
         if self._view_type is not Any:
             match.view = msgspec.convert(match.view, self._view_type, str_keys=True)
         if self._seed is not None:
             # The halves of a duel's pair get the same luck, which so cancels out.
             which = match.id if match.pair is None else match.pair
-            random.seed(f"{self._seed} {which} {match.seat} {match.turn}")
+            again = "+" * len(match.refusals)
+            random.seed(f"{self._seed} {which} {match.seat} {match.turn}{again}")
         return match
 
     def _call(self, match: Match) -> Any:
@@ -131,8 +145,24 @@ class Bot:
         if len(json) > _LARGEST_MOVE:
             # A server may hang up on such a request, which would look like an outage.
             raise BotError(f"play() must return a move, and not {len(json):,} bytes")
-        note = vars(match).get("note")  # Before Python 3.12, a cached property takes a lock.
-        return Decision(match.id, json, True, None, self._read_legal, short_note(note))
+        asked = vars(match)  # Before Python 3.12, a cached property takes a lock.
+        made = Decision(match.id, json, True, None, self._read_legal, short_note(asked.get("note")))
+        if "retries" in asked:
+            made.retry = _retry(match, bytes(json).decode())
+        return made
+
+
+def _retry(match: Match, answer: str) -> Retry:
+    if not isinstance(match.retries, int):
+        raise BotError(f"match.retries must be a whole number, not {match.retries!r}")
+    return offer_to_retry(match.retries, answer)
+
+
+def _unparsed(match: Match, error: ParseError) -> Decision:
+    try:
+        return Decision(match.id, fault=str(error), retry=_retry(match, error.text))
+    except BotError as mistake:
+        return Decision(match.id, fault=str(mistake))
 
 
 def short_note(note: object) -> str | None:

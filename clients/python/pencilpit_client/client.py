@@ -15,6 +15,7 @@ from pencilpit_client.bot import Bot
 from pencilpit_client.fetching import ServerFetch
 from pencilpit_client.legal import legal_moves
 from pencilpit_client.match import Match
+from pencilpit_client.reads import ServerReads
 from pencilpit_client.runner import Runner
 from pencilpit_client.tally import Tally
 from pencilpit_client.thinkers import LoopThinker, ThreadThinker
@@ -39,6 +40,7 @@ class AsyncClient:
         url = url or os.environ.get("PENCILPIT_URL") or DEFAULT_URL
         self._transport = Transport(url, token, patience)
         self._fetch = ServerFetch(self._transport.address, token, patience)
+        self._reads = ServerReads(self._fetch.get)
         self._call = self._transport.call
 
     @property
@@ -229,7 +231,8 @@ class AsyncClient:
         invitations. A match in which the bot fails is logged and resigned, and `BotError` is
         raised if that keeps happening.
         """
-        mind = Bot(bot, ServerFetch(self._transport.address, self.token, float("inf")))
+        fetch = ServerFetch(self._transport.address, self.token, float("inf"))
+        mind = Bot(bot, fetch, reads=ServerReads(fetch.get))
         thinker = LoopThinker(mind) if mind.is_async else ThreadThinker(mind)
         runner = Runner(self._transport, game, thinker, ladder, version, accept, on_end)
         return await runner.run(matches)
@@ -530,7 +533,7 @@ class AsyncClient:
         return credentials
 
     def _live(self, match: Match) -> Match:
-        return match._attach(partial(legal_moves, self._fetch, Any), time.monotonic())
+        return match._attach(partial(legal_moves, self._fetch, Any), time.monotonic(), self._reads)
 
     async def _list(
         self, path: str, item: type[T], query: Json | None = None, limit: int | None = None

@@ -23,5 +23,13 @@ class BotError(PencilpitError):
     """A bot cannot be loaded, or keeps failing."""
 
 
+class ParseError(BotError, ValueError):
+    """A reply holds no legal move. The message is fit to send back to whoever wrote `text`."""
+
+    def __init__(self, message: str, text: str = "") -> None:
+        super().__init__(message)
+        self.text = text
+
+
 class TurnOver(PencilpitError):
     """Legal moves were read after their turn had passed."""

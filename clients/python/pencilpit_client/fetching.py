@@ -35,11 +35,14 @@ class ServerFetch:
         self._transport = BlockingTransport(url)
         self._in_use = threading.Lock()
 
+    def get(self, path: str, query: str) -> bytes:
+        with self._in_use:
+            return self._transport.send(path, query, self.token, self._patience)
+
     def __call__(self, match: Match, **query: int) -> Page[Any]:
         path = game_path(match.game, "matches", match.id, "legal-moves")
         try:
-            with self._in_use:
-                content = self._transport.send(path, urlencode(query), self.token, self._patience)
+            content = self.get(path, urlencode(query))
         except ApiError as error:
             if error.status == 400 and "sample" not in query:
                 return Page([])  # The game cannot count its moves.

@@ -25,6 +25,7 @@ from pencilpit_client.protocol import (
     Reply,
     from_now,
 )
+from pencilpit_client.retries import offer_to_retry
 
 _PROBE = b"{"
 _QUICK_SECONDS = 0.005
@@ -49,6 +50,7 @@ class _Wishes(Struct, forbid_unknown_fields=True):
     legal_moves: bool = True
     endings: bool = False
     notes: bool = False
+    retries: int = 0
 
 
 class _Choices(Struct):
@@ -68,6 +70,7 @@ class JsonLines(ProgramProtocol):
     def __init__(self, child: Child) -> None:
         super().__init__(child)
         self._takes_notes = False
+        self._retries = 0
         self._probes = CAN_SEE_READING
         self._probed = False
         """Whether the first byte of the next line has been sent."""
@@ -112,6 +115,8 @@ class JsonLines(ProgramProtocol):
         except Exited:
             return (yield from self._after_exit(question))
         self._is_fresh = False
+        if self._retries and reply.move is not None:
+            reply.retry = offer_to_retry(self._retries, reply.move.decode(errors="replace"))
         if reply.seconds > _QUICK_SECONDS:
             self._be_wary()
         return reply
@@ -213,7 +218,7 @@ class JsonLines(ProgramProtocol):
             names = ", ".join(_Wishes.__struct_fields__)
             raise BotError(f"The program's settings are wrong: {error}; they are {names}") from None
         self.wants_legal, self.wants_endings = wishes.legal_moves, wishes.endings
-        self._takes_notes = wishes.notes
+        self._takes_notes, self._retries = wishes.notes, wishes.retries
 
     def _pick_answer(self, match: bytes, began: float, until: float) -> Steps[Reply]:
         """The line that is most like a move, of all that the program writes for this turn."""
@@ -262,7 +267,11 @@ class JsonLines(ProgramProtocol):
             yield from self.child.stop()  # Its true answer may yet come.
         if move is _NOT_JSON:
             text = line.decode(errors="replace").strip()
-            raise BotError(f"The program's move is not JSON: {text[:200]}")
+            fault = f"The program's move is not JSON: {text[:200]}"
+            if not self._retries:
+                raise BotError(fault)
+            retry = offer_to_retry(self._retries, text)
+            return Reply(None, answer.heard_at - began, None, fault, retry)
         self._has_moved = True
         if self.child.process is not None:
             self._shapes.add(_shape(move))

@@ -36,9 +36,11 @@ def legal_moves(fetch: Fetch, move_type: Any, match: Match) -> Sequence[Any]:
             first = fetch(match, sample=_FIRST_PAGE)
         if not first.items:
             raise TurnOver(f"The turn in match {match.id} is over")
-        if first.count in (None, len(first.items)):
+        if first.count is None:
+            return SampledMoves(typed(first.items))
+        if first.count == len(first.items):
             return typed(first.items)
-        count = first.count or 0
+        count = first.count
 
     def page(offset: int, limit: int) -> list[Any]:
         reply = fetch(match, offset=offset, limit=limit)
@@ -47,6 +49,10 @@ def legal_moves(fetch: Fetch, move_type: Any, match: Match) -> Sequence[Any]:
         return typed(reply.items)
 
     return LazyMoves(count, page)
+
+
+class SampledMoves(list[Any]):
+    """Some of the moves of a game that cannot list them."""
 
 
 class LazyMoves(Sequence[Any]):

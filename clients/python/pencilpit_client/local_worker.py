@@ -23,14 +23,16 @@ from msgspec import Raw, Struct
 
 from pencilpit_client.bot import Bot, authors_frames
 from pencilpit_client.errors import BotError
-from pencilpit_client.legal import Fetch
 from pencilpit_client.match import Match
 from pencilpit_client.messages import Decision, TurnRequest
 from pencilpit_client.python_file import Code
+from pencilpit_client.reads import ServerReads
 from pencilpit_client.shapes import Page
 
 if TYPE_CHECKING:
     import asyncio
+
+    from pencilpit_client.fetching import ServerFetch
 
 _encode = msgspec.json.Encoder().encode
 
@@ -64,13 +66,13 @@ class LocalWorker:
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         self._address = os.environ["PENCILPIT_URL"], os.environ["PENCILPIT_TOKEN"]
-        self._server: Fetch | None = None
+        self._server: ServerFetch | None = None
         self._is_ending = False
 
     def serve(self, loader: Callable[[], Code], seed: int) -> None:
         try:
             code = loader()
-            self._bot = bot = Bot(code.play, self._fetch, seed)
+            self._bot = bot = Bot(code.play, self._fetch, seed, ServerReads(self._get))
         except BotError as error:
             self._write(Greeting(failure=str(error)))
             return
@@ -151,11 +153,17 @@ class LocalWorker:
         self._output.flush()
 
     def _fetch(self, match: Match, **query: int) -> Page[Any]:
+        return self._connect()(match, **query)
+
+    def _get(self, path: str, query: str) -> bytes:
+        return self._connect().get(path, query)
+
+    def _connect(self) -> "ServerFetch":
         if self._server is None:
             from pencilpit_client.fetching import ServerFetch  # Few bots need HTTP.
 
             self._server = ServerFetch(*self._address, math.inf)
-        return self._server(match, **query)
+        return self._server
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
         if self._bot.thinking:

@@ -4,15 +4,22 @@ import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Generic, Literal, Self
+from typing import Any, Generic, Literal, Protocol, Self
 
 from msgspec import Struct, field
 from typing_extensions import TypeVar
 
-from pencilpit_client.shapes import MatchClock, Result
+from pencilpit_client.errors import PencilpitError
+from pencilpit_client.shapes import MatchClock, RefusedAnswer, Result
 
 View = TypeVar("View", default=Any)
 Move = TypeVar("Move", default=Any)
+
+
+class _Reads(Protocol):
+    def prompt(self, match: "Match") -> str: ...
+
+    def parse(self, match: "Match", text: str) -> Any: ...
 
 
 class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
@@ -44,6 +51,8 @@ class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
     teams: list[int] | None = None
     roles: list[str] | None = None
     board: list[dict[str, Any]] | None = None
+    refusals: tuple[RefusedAnswer, ...] = ()
+    """The bot's earlier tries at this turn. See `retries`."""
 
     @cached_property
     def legal_moves(self) -> Sequence[Move]:
@@ -57,6 +66,24 @@ class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
     def note(self) -> object:
         """Set it to give this turn's move a short note, which others see once the match is over."""
         return None
+
+    @cached_property
+    def retries(self) -> int:
+        """Set it, up to 10, to be asked again so often in this turn if the move is refused.
+
+        A `ParseError` that leaves `play` counts as a refusal. The clock runs on.
+        """
+        return 0
+
+    def prompt(self) -> str:
+        """For a language model: the rules, the history, the board, and how to answer."""
+        return self._reads().prompt(self)
+
+    def parse(self, text: str) -> Any:
+        """The move in a chatty or fenced reply. Raises `ParseError`, which is fit to send back."""
+        if self.turn is None:
+            raise PencilpitError(f"It is not your turn in match {self.id}")
+        return self._reads().parse(self, text or "")
 
     @property
     def seconds_left(self) -> float:
@@ -85,9 +112,17 @@ class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
         leading = {team for team, payoff in zip(teams, payoffs, strict=True) if payoff == best}
         return "win" if len(leading) == 1 else "draw"
 
-    def _attach(self, fetch: Callable[[Self], Sequence[Any]], received: float) -> Self:
+    def _reads(self) -> _Reads:
+        reads: _Reads | None = self.__dict__.get("reads")
+        if reads is None:
+            raise PencilpitError("Only a match given to `play`, or by a Client, knows its rules")
+        return reads
+
+    def _attach(
+        self, fetch: Callable[[Self], Sequence[Any]], received: float, reads: _Reads | None = None
+    ) -> Self:
         # Kept out of the fields, so that a Match encodes and compares as the API's own.
-        self.__dict__.update(fetch=fetch, received=received)
+        self.__dict__.update(fetch=fetch, received=received, reads=reads)
         return self
 
 

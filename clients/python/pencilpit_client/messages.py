@@ -5,6 +5,8 @@ from typing import Protocol, TypeAlias
 
 from msgspec import Raw, Struct
 
+from pencilpit_client.retries import Retry
+
 NO_MOVE = Raw(b"null")
 
 
@@ -34,6 +36,8 @@ class Decision(Struct, array_like=True, gc=False):
     """Of an async bot: the seconds for which it kept its event loop from other turns."""
     last: bool = False
     """Whether the worker has to be replaced now."""
+    retry: Retry | None = None
+    """Beside a fault, it means that the fault is only a refusal."""
 
 
 class Loaded(Struct):

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from pencilpit_client.child import Child
-from pencilpit_client.errors import TurnOver
+from pencilpit_client.errors import ParseError, TurnOver
 from pencilpit_client.match import Match
 from pencilpit_client.protocol import ProgramProtocol, Question
 from pencilpit_client.protocol_lookup import find_protocol
@@ -42,6 +42,10 @@ class Program:
     def __call__(self, match: Match) -> Any:
         seconds = match.seconds_left if self._is_timed else math.inf
         reply = self._child.run(self._protocol.turn(question_for(self._protocol, match, seconds)))
+        if reply.retry is not None:
+            match.retries = reply.retry.allowed
+            if reply.fault is not None:
+                raise ParseError(reply.fault, reply.retry.answer)
         if reply.move is None:
             raise TurnOver(f"The turn in match {match.id} is over")
         if reply.note is not None:

@@ -29,7 +29,7 @@ class ProgramBot(Bot):
     def decide(self, turn: TurnRequest) -> Decision:
         decision = super().decide(turn)
         if decision.fault is not None:
-            decision.last = True
+            decision.last = decision.retry is None or not decision.retry.allowed
         elif not decision.made:
             # Its time is up. Until it has answered, the pool takes no match for it.
             try:

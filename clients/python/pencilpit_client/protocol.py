@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from pencilpit_client.child import Child, Steps
+from pencilpit_client.retries import Retry
 
 READY_SECONDS = 60
 """How long a bot may take to start."""
@@ -44,6 +45,8 @@ class Reply(Struct, array_like=True, gc=False):
     seconds: float = 0.0
     note: str | None = None
     fault: str | None = None
+    retry: Retry | None = None
+    """Beside a fault, it means that the fault is only a refusal."""
 
 
 class ProgramProtocol:

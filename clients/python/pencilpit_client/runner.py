@@ -17,7 +17,8 @@ from pencilpit_client.failures import log
 from pencilpit_client.faults import Fault, refused
 from pencilpit_client.match import Match, has_forfeited
 from pencilpit_client.messages import Decision, Thinker, TurnRequest
-from pencilpit_client.shapes import MatchClock, Problem, Turns
+from pencilpit_client.retries import Retry, grant_retry, with_refusals
+from pencilpit_client.shapes import MatchClock, Problem, RefusedAnswer, Turns
 from pencilpit_client.tally import Tally
 from pencilpit_client.transport import Transport, game_path
 
@@ -47,6 +48,16 @@ class _Move(Struct, gc=False, omit_defaults=True):
     turn: int
     move: Raw
     note: str | None = None
+    retries: int = 0
+
+
+class _Tries(Struct):
+    """Of one turn, by a bot that wants retries."""
+
+    turn: int
+    refusals: list[RefusedAnswer] = []
+    retry: Retry | None = None
+    """What came with its latest answer."""
 
 
 _heading = msgspec.json.Decoder(_Heading).decode
@@ -84,14 +95,15 @@ class Runner:
         """The latest turn of each match that has not ended."""
         self._held: dict[str, int] = {}
         """The turn, by match, that the thinker has or whose decision is still to be sent."""
+        self._tries: dict[str, _Tries] = {}
         self._decided: deque[Decision] = deque()
         self._has_decided = asyncio.Event()
         self._batch = _MOST_MOVES
         self._faults_in_a_row = 0
         self._busy_since = 0.0
         self._lull = _LULL_SECONDS
-        self._takes_notes = True
-        """False once the server, which is then of the first release, has refused one."""
+        self._is_first_release = False
+        """Whether the server has refused a note or a count of retries, as that release does."""
 
     @property
     def is_playing(self) -> bool:
@@ -140,11 +152,17 @@ class Runner:
             decision = self._decided.popleft()
             self.wants_legal |= decision.read_legal
             turn = self._held.pop(decision.match, None)
+            if decision.retry is not None and turn is not None:
+                self._tries.setdefault(decision.match, _Tries(turn))
+            if tries := self._tries.get(decision.match):
+                tries.retry = decision.retry
             if decision.fault is not None:
-                await self._fail(decision.match, decision.fault)
+                if not (tries and grant_retry(tries.refusals, tries.retry, decision.fault)):
+                    await self._fail(decision.match, decision.fault)
             elif decision.made and turn is not None:
-                note = decision.note if self._takes_notes else None
-                moves[decision.match] = _Move(decision.match, turn, decision.move, note)
+                move = moves[decision.match] = _Move(decision.match, turn, decision.move)
+                if not self._is_first_release:
+                    move.note, move.retries = decision.note, len(tries.refusals) if tries else 0
         return moves
 
     async def _listen(self) -> Turns[Raw] | None:
@@ -205,6 +223,8 @@ class Runner:
                 continue
             self._held[match.id] = match.turn
             self._running[match.id] = match
+            if self._tries:
+                json = self._with_refusals(match, json)
             self._lull = min(self._lull, match.clock.move_ms / 1000 * _LULL_SHARE)
             turns.append(
                 TurnRequest(match.id, now, now + match.clock.left_ms[match.seat] / 1000, json)
@@ -212,11 +232,19 @@ class Runner:
         if turns:
             self._thinker.take(turns)
 
+    def _with_refusals(self, match: _Heading, json: Raw) -> Raw:
+        """The server offers a turn again for as long as it is not played."""
+        if (tries := self._tries.get(match.id)) is not None and tries.turn == match.turn:
+            return Raw(with_refusals(bytes(json), tries.refusals))
+        self._tries.pop(match.id, None)
+        return json
+
     async def _hear(self, news: list[Match]) -> None:
         for match in news:
             if match.result is not None:
                 moved = self._running.pop(match.id, None) is not None
                 self._held.pop(match.id, None)
+                self._tries.pop(match.id, None)
                 self.tally.count(match)
                 if moved and not has_forfeited(match) and match.outcome is not None:
                     self._faults_in_a_row = 0
@@ -235,6 +263,7 @@ class Runner:
             except ApiError:
                 self._thinker.forget([id_])
                 self._held.pop(id_, None)
+                self._tries.pop(id_, None)
                 del self._running[id_]
             else:
                 if match.result is not None:
@@ -243,18 +272,22 @@ class Runner:
 
     async def _refused(self, move: _Move, problem: Problem) -> None:
         """Any other refusal means that the turn has passed, or will be offered again."""
-        if problem.code == "invalid_request" and move.note is not None and "note" in problem.detail:
-            self._takes_notes = False
+        sent = "note" if move.note is not None else "retries" if move.retries else None
+        if problem.code == "invalid_request" and f'field "{sent}"' in problem.detail:
+            self._is_first_release = True
             self._send_again(move)
         elif problem.code in ("illegal_move", "invalid_request", "too_large"):
-            await self._fail(move.match, refused(move.move, problem.detail))
+            tries = self._tries.get(move.match)
+            if not (tries and grant_retry(tries.refusals, tries.retry, problem.detail)):
+                await self._fail(move.match, refused(move.move, problem.detail))
         elif problem.code in ("unavailable", "limit_reached"):
             self._send_again(move)
             await asyncio.sleep(_LULL_SECONDS / _MOST_MOVES)
 
     def _send_again(self, move: _Move) -> None:
         self._held[move.match] = move.turn
-        self._decided.append(Decision(move.match, move.move, made=True, note=move.note))
+        retry = tries.retry if (tries := self._tries.get(move.match)) else None
+        self._decided.append(Decision(move.match, move.move, True, note=move.note, retry=retry))
 
     async def _fail(self, match: str, message: str) -> None:
         self._faults_in_a_row += 1
@@ -274,8 +307,9 @@ class Runner:
                 await self.on_fault(Fault(match, last.step, last.seat, message))
 
     async def _resign(self, match: str) -> None:
+        retries = len(tries.refusals) if (tries := self._tries.pop(match, None)) else 0
         try:
-            await self._act(match, "resign", {"fault": True})
+            await self._act(match, "resign", {"fault": True, "retries": retries or None})
         except ApiError as error:
             if error.status != 400:
                 raise

@@ -107,6 +107,7 @@ class Record(Struct):
     pair: int | None = None
     teams: list[int] | None = None
     roles: list[str] | None = None
+    retries: list[int] | None = None
 
 
 class Ladder(Struct):
@@ -234,6 +235,7 @@ class Standing(Struct):
     entered_at: datetime
     distinct: int | None = None
     faults: int = 0
+    retries: int = 0
     resignations: int = 0
     rated: bool = True
     stronger_than_next: float | None = None
@@ -351,6 +353,13 @@ class Duel(Struct):
     seats: int = 2
     group_size: int = 2
     filler: str | None = None
+
+
+class RefusedAnswer(Struct):
+    """An earlier try at a turn: the move as JSON, or the reply that `Match.parse` was given."""
+
+    answer: str
+    reason: str
 
 
 class RefusedMove(Struct):

@@ -28,6 +28,7 @@ from pencilpit_client.messages import Decision, Loaded, WorkerInput
 from pencilpit_client.program import Program
 from pencilpit_client.program_bot import ProgramBot
 from pencilpit_client.python_file import Code
+from pencilpit_client.reads import ServerReads
 from pencilpit_client.source import find
 from pencilpit_client.thinkers import LoopThinker, ThreadThinker
 
@@ -62,7 +63,8 @@ class Worker:
                 self._bot: Bot = ProgramBot(code.play, self._fetch, options)
                 loaded = Loaded(code.version, code.play.wants_legal, code.play.wants_endings)
             else:
-                self._bot = Bot(code.play, self._fetch, None if seed is None else int(seed))
+                reads = ServerReads(self._fetch.get)
+                self._bot = Bot(code.play, self._fetch, None if seed is None else int(seed), reads)
                 loaded = Loaded(code.version, code.wants_legal)
         except BotError as error:
             self._write(Loaded(failure=str(error)))

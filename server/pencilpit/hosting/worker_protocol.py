@@ -43,7 +43,8 @@ class WorkerProtocol(ProgramProtocol):
         decision = answer.decision
         self.wants_legal |= decision.read_legal
         move = bytes(decision.move) if decision.made and decision.fault is None else None
-        return Reply(move, self.child.heard_at - began, decision.note, decision.fault)
+        seconds = self.child.heard_at - began
+        return Reply(move, seconds, decision.note, decision.fault, decision.retry)
 
     def _read(self, kind: type[T], until: float, when: str) -> Steps[T | None]:
         try:

@@ -157,6 +157,7 @@ class Counts(NamedTuple):
     lost_on_time_ms: float = 0
     resignations: float = 0
     faults: float = 0
+    retries: float = 0
 
 
 class EntryState(Struct, frozen=True):

@@ -24,11 +24,13 @@ from pencilpit.match.guard import guarded
 from pencilpit.match.log import LONGEST_NOTE
 from pencilpit.match.model import Match
 from pencilpit.match.move_run import MoveRun
-from pencilpit.match.moves import Attempt
+from pencilpit.match.moves import Attempt, count_retries
 from pencilpit.match.position import GameError, Position
 from pencilpit.match.refusal import Refusal
 from pencilpit_client.faults import refused
 from pencilpit_client.protocol import Question, Reply
+from pencilpit_client.retries import grant_retry, with_refusals
+from pencilpit_client.shapes import RefusedAnswer
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
@@ -84,6 +86,9 @@ class LiveMatch:
         self._unasked: list[int] = []
         """Seats that move at once are asked one by one, so that the order never varies."""
         self._late: list[int] = []
+        self._refusals: list[RefusedAnswer] = []
+        self._spent = 0.0
+        """The seconds that those earlier tries at the turn have taken."""
         self._run: MoveRun | None = None
         """While there is one, `_match` is where it began."""
         self._shown: Any = None
@@ -153,8 +158,9 @@ class LiveMatch:
     def _step_with_care(self, reply: Reply | None) -> bool:
         """Whatever is not a plain move. If the match goes on, it starts a run or asks a bot."""
         self._match, self._run = self.match, None
-        if reply is not None and self.question.seat not in self.resigning:
-            self._judge(reply)
+        if reply is not None and self.question.seat not in self.resigning and self._judge(reply):
+            return True
+        self._refusals, self._spent = [], 0.0
         while self.resigning:
             match, player = self._match, self._match.players[self.resigning.pop(0)]
             if match.ending is None:
@@ -183,25 +189,39 @@ class LiveMatch:
         now = 0 if seat is None else self._match.timers[seat].since or 0
         return rendering.seen_from(self._plugin, self._match, seat, now, legal)
 
-    def _judge(self, reply: Reply) -> None:
+    def _judge(self, reply: Reply) -> bool:
+        """Whether the bot has been asked to try again."""
         match, seat = self._match, self.question.seat
         timer, fault = match.timers[seat], reply.fault
-        now = (timer.since or 0) + int(max(reply.seconds, 0) * 1000)
+        now = (timer.since or 0) + int((self._spent + max(reply.seconds, 0)) * 1000)
         if reply.seconds >= self.question.seconds or (reply.move is None and fault is None):
             self._late.append(seat)
-            return
+            return False
+        reason = str(fault)
         if reply.move is not None:
             note = reply.note and reply.note[:LONGEST_NOTE]
             try:
                 move, normal = read_move(self._plugin, _decode(reply.move), "$")
                 player, turn = match.players[seat] or "", match.turn_of(seat)
                 self._match = Attempt(player, turn, move, normal, None, note).apply(match, now)
-                return
+                return False
             except (Refusal, msgspec.DecodeError, RecursionError) as refusal:
                 self.bots[seat].refused()
-                fault = refused(msgspec.Raw(reply.move), str(refusal))
+                fault = refused(msgspec.Raw(reply.move), reason := str(refusal))
+        if grant_retry(self._refusals, reply.retry, reason):
+            self._ask_again(max(reply.seconds, 0))
+            return True
         self.faults.append(SeatFault(seat, match.step, str(fault)))
         self._match = forfeit(match, [seat], "resigned", now, fault=True)
+        return False
+
+    def _ask_again(self, seconds: float) -> None:
+        question = self.question
+        self._match = count_retries(self._match, question.seat, 1)
+        self._spent += seconds
+        question.seconds -= seconds
+        question.line = with_refusals(question.line, self._refusals, seconds)
+        self.bots[question.seat].ask(self)
 
     def _finish_round(self) -> None:
         """Seats that ran out of time together forfeit together, so that the order favours none."""

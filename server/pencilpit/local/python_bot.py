@@ -135,7 +135,9 @@ class PythonBot(PipedBot):
             decision, self._since = answer.decision, monotonic()
             if (live := self._sent.pop(decision.match, None)) is not None:
                 move = bytes(decision.move) if decision.made else None
-                live.reply = Reply(move, answer.seconds, decision.note, decision.fault)
+                live.reply = Reply(
+                    move, answer.seconds, decision.note, decision.fault, decision.retry
+                )
                 self.wants_legal |= decision.read_legal
                 self._suspects.discard(decision.match)
 

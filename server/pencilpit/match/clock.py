@@ -18,6 +18,8 @@ class Timer(Struct, frozen=True, array_like=True, gc=False):
     spent_ms: int = 0
     since: int | None = None
     """When the seat came to move, or None while it is not to move."""
+    retries: int = 0
+    """How often its bot has tried again after a refusal."""
 
     def deadline(self, clock: Clock) -> int:
         assert self.since is not None, "a stopped timer has no deadline"
@@ -32,9 +34,12 @@ class Timer(Struct, frozen=True, array_like=True, gc=False):
         return whole if self.since is None else max(0, whole - self.elapsed(now))
 
     def run_from(self, since: int | None) -> "Timer":
-        return Timer(self.bank_ms, self.moves, self.spent_ms, since)
+        return Timer(self.bank_ms, self.moves, self.spent_ms, since, self.retries)
 
     def charge(self, clock: Clock, elapsed: int) -> "Timer":
         """Stopped, after a move that took this long."""
         bank = self.bank_ms if elapsed <= clock.move_ms else self.bank_ms + clock.move_ms - elapsed
-        return Timer(bank, self.moves + 1, self.spent_ms + elapsed)
+        return Timer(bank, self.moves + 1, self.spent_ms + elapsed, None, self.retries)
+
+    def plus_retries(self, count: int) -> "Timer":
+        return Timer(self.bank_ms, self.moves, self.spent_ms, self.since, self.retries + count)

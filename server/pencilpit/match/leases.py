@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from pencilpit.match.forfeits import forfeit, time_out
 from pencilpit.match.hosting import HostedBot, Hosting
 from pencilpit.match.model import Match
+from pencilpit.match.moves import count_retries
 from pencilpit.match.refusal import Refusal
 
 _LAPSES_TO_SUSPECT = 2
@@ -81,13 +82,13 @@ def report_late(match: Match, lease: str, turns: Sequence[tuple[int, int]], now:
     return time_out(match, late, now) if late else match
 
 
-def report_fault(match: Match, lease: str, turn: tuple[int, int], now: int) -> Match:
+def report_fault(
+    match: Match, lease: str, turn: tuple[int, int], now: int, retries: int = 0
+) -> Match:
     """The bot failed at this seat's turn."""
-    return (
-        forfeit(match, turn[:1], "resigned", now, fault=True)
-        if is_due(match, lease, *turn)
-        else match
-    )
+    if not is_due(match, lease, *turn):
+        return match
+    return forfeit(count_retries(match, turn[0], retries), turn[:1], "resigned", now, fault=True)
 
 
 def _lapses(match: Match) -> int:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pencilpit.match.advance import advance
 from pencilpit.match.model import Match
@@ -31,6 +32,8 @@ class Attempt(Struct, frozen=True, gc=False):
     note: str | None = None
     timed_ms: int | None = None
     """How long a hosted bot thought, by its runner."""
+    retries: int = 0
+    """How many refused answers came before it, by the sender's own count."""
 
     def apply(self, match: Match, now: int) -> Match:
         """The match after the move, which is the same match if the move is a repeat."""
@@ -55,6 +58,8 @@ class Attempt(Struct, frozen=True, gc=False):
             raise Refusal("illegal_move", position)
         timers = list(match.timers)
         timers[seat] = timer.charge(match.setup.clock, ms)
+        if self.retries:
+            timers[seat] = timers[seat].plus_retries(self.retries)
         log = match.log.plus(seat, ms, self.normal, self.note)
         return advance(match, position, timers, now, step, log)
 
@@ -86,6 +91,14 @@ class Attempt(Struct, frozen=True, gc=False):
             names = " and ".join(dict.fromkeys(str(match.players[each]) for each in match.to_move))
             return f"It is for {names} to move; wait for your turn with ?wait="
         return f"Your turn is {match.turn_of(seat)}, not {self.turn}"
+
+
+def count_retries(match: Match, seat: int | None, count: int) -> Match:
+    """For a turn that has yet to end. Once it has, a repeated report changes nothing."""
+    if not count or seat not in match.to_move:
+        return match
+    timers = (t.plus_retries(count * (each == seat)) for each, t in enumerate(match.timers))
+    return replace(match, timers=tuple(timers))
 
 
 def match_over(match: Match) -> Refusal:

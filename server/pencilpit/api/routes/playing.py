@@ -16,14 +16,19 @@ from pencilpit.match import forfeits
 from pencilpit.match.clock import Clock
 from pencilpit.match.log import LONGEST_NOTE
 from pencilpit.match.model import Match
-from pencilpit.match.moves import Attempt
+from pencilpit.match.moves import Attempt, count_retries
 from pencilpit.match.refusal import Refusal
+from pencilpit_client.retries import MOST_RETRIES
 
 operations = Operations()
 
 MATCH = GAME + "/matches/{id}"
 
 Legal = Annotated[bool, Meta(description="False leaves out `legal_moves` and `legal_count`.")]
+_Retries = Annotated[
+    int,
+    Meta(ge=0, le=MOST_RETRIES, description="How often the bot tried again in this turn."),
+]
 
 _SAME_MATCH = Link({"id": "$response.body#/id"})
 NEXT_MOVE = Link({"id": "$response.body#/id"}, {"turn": "$response.body#/turn"})
@@ -50,6 +55,7 @@ class Resigning(Showing, frozen=True):
     fault: Annotated[
         bool, Meta(description="The bot raised an error or moved illegally. Standings count that.")
     ] = False
+    retries: _Retries = 0
 
 
 class NewMatch(Body, frozen=True):
@@ -75,10 +81,11 @@ class NewMove(Body, frozen=True):
         Annotated[str, Meta(max_length=LONGEST_NOTE)] | None,
         Meta(description="Such as an evaluation. Private until the end, and then in the record."),
     ] = None
+    retries: _Retries = 0
 
     def attempt(self, plugin: Plugin, player: str, path: str = "$") -> Attempt:
         move, normal = read_move(plugin, self.move, path)
-        return Attempt(player, self.turn, move, normal, self.step, self.note)
+        return Attempt(player, self.turn, move, normal, self.step, self.note, None, self.retries)
 
 
 @operations.add(
@@ -177,10 +184,13 @@ async def resign(call: Call, query: Resigning) -> wire.Match:
     Before play starts this calls the match off. Resigning twice is harmless.
     """
     game, match_id = call.game, call.path["id"]
+
+    def give_up(match: Match, now: int) -> Match:
+        counted = count_retries(match, match.seat_of(call.player), query.retries)
+        return forfeits.resign(counted, call.player, now, query.fault)
+
     try:
-        match = await game.referee.apply(
-            match_id, lambda match, now: forfeits.resign(match, call.player, now, query.fault)
-        )
+        match = await game.referee.apply(match_id, give_up)
     except Refusal as refused:
         raise await game.access.refusal(match_id, call.player, refused) from None
     return await show(game, match, call.player, query.legal)

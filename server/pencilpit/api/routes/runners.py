@@ -148,12 +148,12 @@ def _event(game: GameService, report: wire.Report) -> Event:
             if not leases.is_due(match, lease, sent.seat, sent.turn):
                 return match
             player, note = str(match.players[sent.seat]), sent.note and sent.note[:LONGEST_NOTE]
-            attempt = Attempt(player, sent.turn, move, normal, note=note, timed_ms=sent.ms)
+            attempt = Attempt(player, sent.turn, move, normal, None, note, sent.ms, report.retries)
             return attempt.apply(match, now)
 
         return play
     if (failed := report.failed) is not None:
-        return lambda match, now: leases.report_fault(match, lease, failed, now)
+        return lambda match, now: leases.report_fault(match, lease, failed, now, report.retries)
     return lambda match, now: leases.report_late(match, lease, report.late, now)
 
 

@@ -198,6 +198,10 @@ class Record(Struct):
     created_at: datetime
     teams: _Teams = UNSET
     roles: _Roles = UNSET
+    retries: Annotated[
+        tuple[int, ...] | UnsetType,
+        Meta(description="How often each seat's bot tried again after a refusal, if any did."),
+    ] = UNSET
 
 
 class Layout(Struct):

@@ -107,6 +107,7 @@ def listed_moves(
 
 def record(plugin: Plugin, ended: Match) -> wire.Record:
     setup, pairing = ended.setup, ended.setup.pairing
+    retries = tuple([timer.retries for timer in ended.timers])
     return wire.Record(
         id=setup.id,
         game=plugin.name,
@@ -128,6 +129,7 @@ def record(plugin: Plugin, ended: Match) -> wire.Record:
         created_at=setup.created_at,
         teams=setup.teams or UNSET,
         roles=setup.roles or UNSET,
+        retries=retries if any(retries) else UNSET,
     )
 
 

@@ -31,7 +31,11 @@ def restore(record: Record, plugin: Plugin) -> Match:
     if not ending or ending.reason != result.reason or not (is_shared or ending.payoffs == payoffs):
         raise GameError("its moves and forfeits do not lead to its result")
     ending = replace(ending, payoffs=payoffs) if is_shared else ending
-    return replace(match, ending=ending, forfeits=recorded.forfeits, position=None)
+    retries = dict(enumerate(record.retries or ()))
+    timers = tuple(
+        each.plus_retries(retries.get(seat, 0)) for seat, each in enumerate(match.timers)
+    )
+    return replace(match, ending=ending, forfeits=recorded.forfeits, position=None, timers=timers)
 
 
 def replayable(record: Record, plugin: Plugin) -> Match:

@@ -96,6 +96,8 @@ class Report(Struct):
     failed: tuple[int, int] | None = None
     """A seat and its turn."""
     late: list[tuple[int, int]] = []
+    retries: Annotated[int, Meta(ge=0)] = 0
+    """Of the turn of `move` or `failed`."""
 
 
 class BotRead(Struct):

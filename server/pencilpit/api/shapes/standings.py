@@ -77,6 +77,7 @@ class Standing(Struct):
     entered_at: Annotated[datetime, Meta(description="When this version was first entered.")]
     distinct: Distinct
     faults: Annotated[int, Meta(description="Matches resigned over an error or an illegal move.")]
+    retries: Annotated[int, Meta(description="Answers that were refused, and tried again.")]
     resignations: Annotated[int, Meta(description="Matches resigned by choice.")]
     rated: _Rated
     stronger_than_next: Annotated[
@@ -98,7 +99,7 @@ class Standing(Struct):
 STANDING_COLUMNS = (
     *("rank", "player", "roster_name", "version", "rating", "low", "high", "rated", "matches"),
     *("wins", "draws", "losses", "mean_payoff", "faults", "resignations", "timeouts", "no_shows"),
-    *("distinct", "mean_move_ms", "entered_at", "hosted", "disqualified", "disabled"),
+    *("retries", "distinct", "mean_move_ms", "entered_at", "hosted", "disqualified", "disabled"),
 )
 """Those of a spreadsheet."""
 
@@ -136,6 +137,7 @@ def show_standing(
         entered_at=entry.entered_at,
         distinct=row.distinct,
         faults=int(counts.faults),
+        retries=int(counts.retries),
         resignations=int(counts.resignations),
         stronger_than_next=chance and round(chance, 3),
         by_role=[

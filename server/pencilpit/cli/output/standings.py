@@ -11,6 +11,7 @@ from pencilpit_client.shapes import RoleStanding, Standing
 
 _MISHAPS: dict[str, Callable[[Standing], int]] = {
     "Faults": lambda row: row.faults,
+    "Retries": lambda row: row.retries,
     "Resigned": lambda row: row.resignations,
     "Timeouts": lambda row: row.timeouts + row.no_shows,
 }

@@ -8,6 +8,8 @@ from pencilpit.api.shapes import runner as wire
 from pencilpit.hosting.runner.core import Core
 from pencilpit.hosting.runner.seat import HostedSeat, Machine
 from pencilpit_client.faults import refused
+from pencilpit_client.retries import grant_retry, with_refusals
+from pencilpit_client.shapes import RefusedAnswer
 
 _PROMPT_SECONDS = 0.05
 """An opponent that answers within this is not worth taking another match for."""
@@ -51,18 +53,29 @@ class LeasedMatch:
 
     def _play_turn(self, turn: wire.HostedTurn) -> bool:
         """False if the bot ran out of time."""
-        seat = self._seats[turn.seat]
-        reply = seat.ask(bytes(turn.match), turn.seconds)
-        if (fault := reply.fault) is None:
-            if reply.move is None or reply.seconds >= turn.seconds:
+        seat, line = self._seats[turn.seat], bytes(turn.match)
+        refusals, spent = list[RefusedAnswer](), 0.0
+        while True:
+            reply = seat.ask(line, turn.seconds - spent)
+            spent += reply.seconds
+            if (fault := reply.fault) is not None:
+                reason = fault
+            elif reply.move is None or spent >= turn.seconds:
                 return False
-            text, ms = reply.move.decode(errors="replace"), int(reply.seconds * 1000)
-            move = wire.HostedMove(turn.seat, turn.turn, text, ms, reply.note)
-            self._send(wire.Report(self.holding, _PROMPT_SECONDS, move=move))
-            if self._state.refused is None:
-                return True
-            fault = refused(msgspec.Raw(text.encode()), self._state.refused)
-        self._send(wire.Report(self.holding, logs=seat.close(fault), failed=(turn.seat, turn.turn)))
+            else:
+                text, ms = reply.move.decode(errors="replace"), int(spent * 1000)
+                move = wire.HostedMove(turn.seat, turn.turn, text, ms, reply.note)
+                self._send(
+                    wire.Report(self.holding, _PROMPT_SECONDS, move=move, retries=len(refusals))
+                )
+                if self._state.refused is None:
+                    return True
+                fault = refused(msgspec.Raw(text.encode()), reason := self._state.refused)
+            if spent >= turn.seconds or not grant_retry(refusals, reply.retry, reason):
+                break
+            line = with_refusals(line, refusals, reply.seconds)
+        logs, failed = seat.close(fault), (turn.seat, turn.turn)
+        self._send(wire.Report(self.holding, logs=logs, failed=failed, retries=len(refusals)))
         return True
 
     def _send(self, report: wire.Report) -> None:

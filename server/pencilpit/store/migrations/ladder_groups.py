@@ -15,7 +15,7 @@ from pencilpit.store.migrations.migration import Command, GameData, Migration, u
 
 _OLD_TALLY, _NEW_TALLY = struct.Struct("<13d"), struct.Struct("<26d")
 _BY_SEAT = (0,) * 10
-_NEW_COUNTS_BYTES = 2 * 8
+_NEW_COUNTS_BYTES = 3 * 8
 _NO_RESULT: list[Any] = []
 
 

@@ -75,6 +75,7 @@ function line(row, above, scale, behind) {
       row.active && h("span", { class: "state live" }, "active"),
       row.timeouts > 0 && h("small", null, ` ${figure(row.timeouts)} out of time`),
       row.faults > 0 && h("small", null, ` ${count(row.faults, "fault")}`),
+      row.retries > 0 && h("small", null, ` ${figure(row.retries)} retried`),
       row.distinct < row.matches / 2 && h("small", null, ` ${count(row.distinct, "distinct game")}`),
     ),
     h("td", { class: "rating" }, rating),

@@ -1,0 +1,136 @@
+"""`match.parse(text)`: the move in a language model's reply."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from pencilpit_client.encoding import encode
+from pencilpit_client.errors import ParseError
+from pencilpit_client.legal import LazyMoves, SampledMoves
+from pencilpit_client.loose_json import values_in
+from pencilpit_client.match import Match
+from pencilpit_client.move_schema import Misfit, MoveKind, MoveSchema, Schema, has_tag, quoted
+from pencilpit_client.prompting import MOST_SHOWN
+
+_THINKING = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*$", re.DOTALL | re.IGNORECASE)
+_DECORATION = " \t*_`'\".!()\ufeff"
+_MOST_NAMED = 12
+_DEEPEST = 4
+
+
+def parse(match: Match, text: str, schema: Schema) -> Any:
+    legal = match.legal_moves
+    is_whole = not isinstance(legal, LazyMoves | SampledMoves)
+    known = json.loads(encode([legal[0], legal[-1]] if isinstance(legal, LazyMoves) else legal))
+    try:
+        move = _Reader(MoveSchema(schema), known).move_in(_THINKING.sub("", text))
+        return legal[_place_among(known, move)] if is_whole else move
+    except Misfit as misfit:
+        raise ParseError(f"{misfit} {_advice(known, is_whole)}", text) from None
+
+
+class _Reader:
+    def __init__(self, schema: MoveSchema, known: list[Any]) -> None:
+        self._schema = schema
+        in_play = [
+            kind
+            for kind in schema.kinds
+            if any(isinstance(move, dict) and has_tag(move, kind) for move in known)
+        ]
+        self._likely = in_play or schema.kinds
+        """The kinds that a move with no tag may be."""
+
+    def move_in(self, text: str) -> Any:
+        """The last one in a code fence, or else the last one at all, or else a bare last line."""
+        for part in (*reversed(text.split("```")[1::2]), text):
+            for value in reversed(list(values_in(part))):
+                if len(moves := list(self._moves_within(value))) > 1:
+                    raise Misfit("Your answer ends with several moves; choose one.")
+                if moves:
+                    return self._schema.fit(moves[0])
+        lines = [line for line in text.splitlines() if line.strip(_DECORATION)]
+        if lines and (bare := list(self._bare(lines[-1]))):
+            return bare[0]
+        raise Misfit("Your answer holds no move.")
+
+    def _moves_within(self, value: Any, depth: int = 0) -> Iterator[Any]:
+        """It may be wrapped, as in {"reason": ..., "move": ...}."""
+        if (move := self._as_move(value)) is not None:
+            yield move
+        elif depth < _DEEPEST and isinstance(value, list):
+            for item in value:
+                yield from self._moves_within(item, depth + 1)
+        elif depth < _DEEPEST and isinstance(value, dict):
+            named = [item for name, item in value.items() if name.lower() == "move"]
+            if named and isinstance(named[0], str | int):
+                yield from list(self._bare(str(named[0])))[:1]
+            else:
+                yield from self._moves_within(named or list(value.values()), depth + 1)
+
+    def _as_move(self, value: Any) -> Any:
+        """The value, with its tag, if it is meant as a move. It may still not fit."""
+        if not isinstance(value, dict) or not self._schema.kinds:
+            with suppress(Misfit):
+                return self._schema.fit(value) if isinstance(value, dict | list) else None
+            return None
+        if any(has_tag(value, kind) for kind in self._schema.kinds):
+            return value
+        names = {name.lower() for name in value}
+        kinds = [kind for kind in self._likely if names & {name.lower() for name in kind.fields}]
+        if len(kinds) > 1:
+            kinds = [kind for kind in kinds if names >= {name.lower() for name in kind.fields}]
+        return kinds[0].tag | value if len(kinds) == 1 else None
+
+    def _bare(self, line: str) -> Iterator[Any]:
+        """Such as `4`, `Move: row 7, column 8` or `challenge`."""
+        label, _, line = line.rpartition(":")
+        line = line.strip(_DECORATION)
+        words = re.findall(r"[^\s,=*`\"()]+", line)
+        moves = [move for kind in self._schema.kinds for move in self._spelt(kind, words, label)]
+        if len(moves) == 1:
+            yield moves[0]
+        elif not moves and len(words) == 1:
+            with suppress(Misfit):
+                yield self._schema.fit(line)
+
+    def _spelt(self, kind: MoveKind, words: list[str], label: str) -> Iterator[Any]:
+        tags = {str(tag).lower() for tag in kind.tag.values()}
+        is_named = any(word.lower() in tags for word in (*words, label.strip(_DECORATION)))
+        fillers = tags | {name.lower() for name in kind.fields}
+        values = [word for word in words if word.lower() not in fillers]
+        fields = [word.lower() for word in words if word.lower() in kind.fields]
+        order = fields if sorted(fields) == sorted(kind.fields) else kind.fields
+        is_implied = values and kind in self._likely and not kind.takes_any_text
+        if len(values) == len(order) and (is_named or is_implied):
+            with suppress(Misfit):
+                yield self._schema.fit(kind.tag | dict(zip(order, values, strict=True)))
+
+
+def _place_among(known: Sequence[Any], move: Any) -> int:
+    if move in known:
+        return known.index(move)
+    alike = [place for place, each in enumerate(known) if _is_alike(move, each)]
+    if len(alike) != 1:
+        raise Misfit(f"{quoted(move)} is not a legal move here.")
+    return alike[0]
+
+
+def _is_alike(move: Any, legal: Any) -> bool:
+    """But for case, the order in a list, and fields that the move leaves to their defaults."""
+    if isinstance(move, dict) and isinstance(legal, dict):
+        return all(name in legal and _is_alike(item, legal[name]) for name, item in move.items())
+    if isinstance(move, list) and isinstance(legal, list):
+        return sorted(str(each).casefold() for each in move) == sorted(
+            str(each).casefold() for each in legal
+        )
+    return str(move).strip().casefold() == str(legal).casefold()
+
+
+def _advice(known: list[Any], is_whole: bool) -> str:
+    if is_whole and len(known) <= _MOST_NAMED:
+        return f"End your answer with one of these, as JSON: {', '.join(map(quoted, known))}"
+    listed = " from the list" if is_whole and len(known) <= MOST_SHOWN else ""
+    example = json.dumps(known[0], ensure_ascii=False)
+    return f"End your answer with one legal move{listed}, as JSON, such as {example}"
