@@ -7,7 +7,7 @@ import msgspec
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks.speed import growth
+from benchmarks.speed import growth, thinking
 from benchmarks.speed.comparison import compare
 from benchmarks.speed.figures import Findings
 from benchmarks.speed.handover import handover
@@ -27,6 +27,8 @@ PARTS = {
     "games": more_games,
     "local": local.speed,
     "local-memory": local.memory,
+    "simulation": thinking.simulation,
+    "training": thinking.training,
 }
 
 _COLUMNS = {

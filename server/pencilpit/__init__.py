@@ -1,4 +1,4 @@
-"""The plugin interface: all that a game needs. Other modules are private, except `testing`."""
+"""The plugin interface: all that a game needs. `sim`, `envs` and `testing` are public too."""
 
 from pencilpit.game.board import (
     Board,

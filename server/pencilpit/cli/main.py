@@ -14,6 +14,8 @@ _COMMANDS = {
     "ladder": "ladder",
     "token": "token",
     "replay": "replay",
+    "dataset": "dataset",
+    "vectors": "vectors",
     "games": "games",
     "new-game": "new_game",
     "check": "check",

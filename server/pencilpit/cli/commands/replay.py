@@ -15,6 +15,7 @@ from pencilpit.cli.names import choose
 from pencilpit.cli.output.drawing import draw
 from pencilpit.cli.output.terminal import note, out, reporting, tell
 from pencilpit.cli.replaying.frames import Frames, LocalFrames, ServerFrames
+from pencilpit.cli.replaying.reads import ReplayReads
 from pencilpit.cli.replaying.record_files import names_a_file, read_record
 from pencilpit.game.discovery import built_in_game, discover
 from pencilpit_client import ApiError, BotError, Client, Match, PencilpitError
@@ -194,7 +195,7 @@ def _hand_over(record: Record, frames: Frames, match: Match, given: str, seed: i
     source = find(given)
     _show(record, frames.moves(match.seat), match)
     play = load(source).play
-    bot = Bot(play, frames.fetch, seed)
+    bot = Bot(play, frames.fetch, seed, ReplayReads(frames))
     # A class or a program may remember its earlier turns, so it is taken through them first.
     remembers = isinstance(play, type) or bool(source.command)
     moves = enumerate(record.moves[: match.step])

@@ -1,0 +1,254 @@
+"""A position as a value."""
+
+import random
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from hashlib import blake2b
+from typing import Any, Generic, NoReturn, TypeAlias, overload
+
+from typing_extensions import TypeVar
+
+from pencilpit.game.chance import Chance
+from pencilpit.game.encoding import encode_sorted
+from pencilpit.game.interface import AnyGame, Game, Over, Turn
+from pencilpit.sim.errors import IllegalMove, SimulationError
+from pencilpit.sim.offers import LazyOffer, Samples
+from pencilpit.sim.rulebook import Rulebook, find_rulebook, rulebook_of
+from pencilpit_client.match import Match
+from pencilpit_client.shapes import Record
+
+View = TypeVar("View", default=Any)
+Move = TypeVar("Move", default=Any)
+_View = TypeVar("_View")
+_Move = TypeVar("_Move")
+Seed: TypeAlias = int | str | bytes | None
+
+_QUICK_TO_SEARCH = 32
+"""In a list of so many moves, finding one is quicker than asking the game's `why_not`."""
+_new = object.__new__
+
+
+class _WantsChance(BaseException):
+    pass
+
+
+class _NoChance(random.Random):
+    """Most rules draw nothing, and making a `Chance` would add a fifth to the cost of a move."""
+
+    def random(self) -> NoReturn:
+        raise _WantsChance
+
+    def getrandbits(self, k: int, /) -> NoReturn:
+        raise _WantsChance
+
+
+_NO_CHANCE = _NoChance()
+
+
+class Simulation(Generic[View, Move]):
+    """A position of a game. It never changes: `play` gives the next one.
+
+    Views and moves come as the game's own types. Its chance follows from its seed, so the same
+    move from the same simulation always leads to the same place.
+    """
+
+    __slots__ = ("_legal", "_rules", "_seed", "_state", "_status", "_step")
+
+    _legal: Any
+    """The moves that were last given out, if one seat is to move."""
+    _rules: Rulebook
+    _seed: bytes
+    _state: Any
+    _status: Any
+    _step: int
+
+    def __init__(self) -> None:
+        raise TypeError("Make one with Simulation.start, Simulation.imagine or Simulation.replay")
+
+    @overload
+    @staticmethod
+    def start(
+        game: type[Game[Any, _Move, _View]],
+        seats: int | None = None,
+        seed: Seed = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> "Simulation[_View, _Move]": ...
+    @overload
+    @staticmethod
+    def start(
+        game: str,
+        seats: int | None = None,
+        seed: Seed = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> "Simulation[Any, Any]": ...
+    @staticmethod
+    def start(
+        game: str | type[AnyGame],
+        seats: int | None = None,
+        seed: Seed = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> "Simulation[Any, Any]":
+        """The first position. A record's `seed` gives that match's chance; None asks `random`."""
+        rules, key = find_rulebook(game, seats, options), seed_bytes(seed)
+        return _at(rules, rules.game.start(rules.seats, Chance(key, 0)), key, 0)
+
+    @staticmethod
+    def imagine(match: Match[Any, Any], seed: Seed = None) -> "Simulation[Any, Any]":
+        """A position that fits a bot's view: the true one, in a game with no secrets.
+
+        It is made from the view alone. Secrets, and chance still to come, are drawn afresh.
+        """
+        if match.seat is None or match.view is None:
+            raise SimulationError(f"You have no seat in match {match.id}, or it has not started")
+        rules, key = rulebook_of(match), seed_bytes(seed)
+        state = imagined_state(rules, rules.read_view(match), match.seat, random.Random(key))
+        return _at(rules, state, key, match.step)
+
+    @staticmethod
+    def replay(
+        record: Record | Mapping[str, Any], game: type[AnyGame] | None = None
+    ) -> "Iterator[Simulation[Any, Any]]":
+        """The position before each of a record's moves, and then the last, forfeits included.
+
+        `game` is for one that is not installed as a plugin.
+        """
+        from pencilpit.sim.records import steps_of  # It loads the referee.
+
+        for rules, state, seed, step, over in steps_of(record, game):
+            yield _at(rules, state, seed, step, over)
+
+    @property
+    def to_move(self) -> tuple[int, ...]:
+        """The seats that are to move: several if they move at once, and none at the end."""
+        status = self._status
+        return status.seats if isinstance(status, Turn) else ()
+
+    @property
+    def payoffs(self) -> tuple[float, ...] | None:
+        """One for each seat, or None until the end."""
+        status = self._status
+        return status.payoffs if isinstance(status, Over) else None
+
+    def legal_moves(self, seat: int | None = None) -> Sequence[Move]:
+        """Empty for a seat that is not to move. Where a game cannot list them, 64 at random."""
+        status, legal = self._status, self._legal
+        if type(status) is Turn and len(seats := status.seats) == 1 and seat in (None, seats[0]):
+            if legal is None:
+                legal = self._rules.game.legal(self._state, seats[0])
+                # A tuple, so that neither the game's own list nor this one can be altered.
+                legal = tuple(legal) if type(legal) is list else self._offer(legal, seats[0])
+                if self._rules.has_frozen_moves:
+                    self._legal = legal
+            return legal  # type: ignore[no-any-return]
+        if not self.to_move or (mover := self._seat(seat)) not in self.to_move:
+            return ()
+        return self._offer(self._rules.game.legal(self._state, mover), mover)
+
+    def view(self, seat: int | None) -> View:
+        """All that a seat, or a spectator (None), may know."""
+        view: View = self._rules.game.view(self._state, seat if seat is None else self._seat(seat))
+        try:
+            hash(view)
+        except TypeError:
+            return deepcopy(view)  # It could be altered, and may share a list with the state.
+        return view
+
+    def play(self, move: Move | Any, seat: int | None = None) -> "Simulation[View, Move]":
+        """The position after a move, of the game's type or as JSON values. Raises `IllegalMove`."""
+        rules, legal, state = self._rules, self._legal, self._state
+        if legal is None or (seat is not None and seat != self._status.seats[0]):
+            move, seat = self._judged(move, seat)
+        elif (
+            (len(legal) <= _QUICK_TO_SEARCH or not rules.judges_quickly) and move in legal
+            if type(legal) is tuple
+            else move is legal.last
+        ):
+            seat = self._status.seats[0]
+        else:
+            move, seat = self._judged(move, self._status.seats[0])
+        game, step = rules.game, self._step + 1
+        try:
+            rng = Chance(self._seed, step) if rules.draws_chance else _NO_CHANCE
+            state = game.play(state, seat, move, rng)
+        except _WantsChance:
+            rules.draws_chance = True
+            state = game.play(state, seat, move, Chance(self._seed, step))
+        after = _new(Simulation)
+        after._rules, after._state, after._seed = rules, state, self._seed
+        after._step, after._status, after._legal = step, game.status(state), None
+        return after
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Simulation) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _at, (self._rules, self._state, self._seed, self._step, self._status)
+
+    def __repr__(self) -> str:
+        return f"<Simulation of {self._rules.plugin.name} at step {self._step}: {self._status!r}>"
+
+    def _identity(self) -> tuple[object, ...]:
+        game, state = self._rules.game, encode_sorted(self._state)
+        return type(game), encode_sorted(game), state, self._seed, self._step, self._status
+
+    def _offer(self, legal: Sequence[Any] | None, seat: int) -> Sequence[Any]:
+        if legal is None:
+            legal = Samples(self._rules.game, self._state, seat, self._seed, self._step)
+        elif type(legal) is tuple or type(legal) is list:
+            return tuple(legal)
+        return LazyOffer(legal)
+
+    def _seat(self, seat: int | None) -> int:
+        if seat is None and len(self.to_move) == 1:
+            return self.to_move[0]
+        if seat is None:
+            raise SimulationError(f"Seats {self.to_move} are all to move; say which with seat=")
+        if seat not in range(self._rules.seats):
+            raise SimulationError(f"The seats are 0 to {self._rules.seats - 1}, not {seat!r}")
+        return int(seat)
+
+    def _judged(self, move: Any, seat: int | None) -> tuple[Any, int]:
+        if not (to_move := self.to_move):
+            raise IllegalMove("The game is over")
+        if type(seat) is not int or seat not in to_move:
+            seat = self._seat(seat)
+            if seat not in to_move:
+                raise IllegalMove(f"Seat {seat} is not to move; to_move is {to_move}")
+        move = self._rules.read_move(move)
+        if (reason := self._rules.game.why_not(self._state, seat, move)) is not None:
+            raise IllegalMove(reason)
+        return move, seat
+
+
+def _at(
+    rules: Rulebook, state: Any, seed: bytes, step: int, status: Turn | Over | None = None
+) -> Simulation[Any, Any]:
+    made = _new(Simulation)
+    made._rules, made._state, made._seed, made._step = rules, state, seed, step
+    made._status, made._legal = status or rules.game.status(state), None
+    return made
+
+
+def seed_bytes(seed: Seed) -> bytes:
+    """Text in hex is read as a record's."""
+    if seed is None:
+        return random.randbytes(16)
+    if isinstance(seed, str) and re.fullmatch("([0-9a-fA-F]{2}){1,64}", seed):
+        return bytes.fromhex(seed)
+    if isinstance(seed, bytes) and len(seed) <= blake2b.MAX_KEY_SIZE:
+        return seed
+    return blake2b(str(seed).encode(errors="replace"), digest_size=16).digest()
+
+
+def imagined_state(rules: Rulebook, view: Any, seat: int, rng: random.Random) -> Any:
+    plugin = rules.plugin
+    if plugin.defines("imagine"):
+        return rules.game.imagine(view, seat, rng)
+    raise SimulationError(
+        f"{plugin.name} does not say what could lie behind a view. Add `def imagine(self, view, "
+        f"seat, rng)` to {plugin.cls.__name__}, or make it an OpenGame if it has no secrets"
+    )
