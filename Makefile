@@ -10,6 +10,7 @@ GAMES := tests/plugins
 CONTESTS := tests/contests
 FAILURES := tests/faults tests/compatibility/test_migrations.py
 HOSTING := tests/hosting
+TRAINING := tests/training
 API_CHECK := scripts/api_compatibility
 
 .PHONY: serve install
@@ -21,7 +22,7 @@ install: .venv/installed
 .PHONY: test lint test-site test-games test-contests test-failures test-typescript test-reach test-install test-cluster api-check
 test: .venv/installed-test
 	@$(BIN)/python -m compileall -q server plugins clients/python
-	$(PYTEST) $(addprefix --ignore=,$(SITE) $(GAMES) $(CONTESTS) $(FAILURES) $(HOSTING)) $(ARGS)
+	$(PYTEST) $(addprefix --ignore=,$(SITE) $(GAMES) $(CONTESTS) $(FAILURES) $(HOSTING) $(TRAINING)) $(ARGS)
 
 test-site: .venv/installed-test
 	$(PYTEST) $(SITE) $(ARGS)
@@ -34,6 +35,10 @@ test-contests: .venv/installed-test
 
 test-failures: .venv/installed-test
 	$(PYTEST) $(FAILURES) $(ARGS)
+
+.PHONY: test-training
+test-training: .venv/installed-test
+	$(PYTEST) $(TRAINING) $(ARGS)
 
 .PHONY: test-hosting
 test-hosting: .venv/installed-test

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 _DOCS = Path(__file__).parents[2] / "docs"
-TEXT = "\n".join((_DOCS / page).read_text() for page in ("bots.md", "sdks.md"))
+_PAGES = ("bots.md", "python-bots.md", "programs.md", "sdks.md")
+TEXT = "\n".join((_DOCS / page).read_text() for page in _PAGES)
 _BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```$", TEXT, re.MULTILINE | re.DOTALL)
 
 FILES = {code.split()[1]: code for kind, code in _BLOCKS if kind not in ("sh", "console")}

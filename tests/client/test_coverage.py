@@ -41,7 +41,7 @@ def methods_of(cls):
 
 
 def test_the_public_names_are_these():
-    errors = {"ApiError", "BotError", "PencilpitError", "Unreachable"}
+    errors = {"ApiError", "BotError", "ParseError", "PencilpitError", "Unreachable"}
     assert set(pencilpit_client.__all__) == errors | {
         "AsyncClient",
         "Client",
