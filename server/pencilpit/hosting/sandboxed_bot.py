@@ -24,6 +24,7 @@ from pencilpit_client.program import question_for
 from pencilpit_client.protocol import READY_SECONDS, ProgramProtocol, Question, Reply, from_now
 from pencilpit_client.protocol_lookup import find_protocol
 from pencilpit_client.recipes import PROGRAM
+from pencilpit_client.retries import offer_to_retry
 
 if TYPE_CHECKING:
     from pencilpit.api.local_reads import Reads
@@ -125,7 +126,7 @@ class SandboxedBot:
             with self._running():
                 question = _question(protocol, match, seconds)
                 reply = yield from _until(began + seconds + _SLACK_SECONDS, protocol.turn(question))
-            if self.child.breach is not None or reply.fault is not None:
+            if self.child.breach is not None or (reply.fault is not None and not reply.retry):
                 raise BotError(reply.fault or "")
             if reply.move is not None and len(reply.move) > _LARGEST_MOVE:
                 raise BotError(f"The bot's move is {len(reply.move):,} bytes long")
@@ -134,10 +135,12 @@ class SandboxedBot:
         except _Overdue:
             reply = Reply()
         spent = max(reply.seconds, 0) + max(self.child.asked_at - began, 0)
-        if reply.move is None or spent >= seconds:
+        if (reply.move is None and reply.fault is None) or spent >= seconds:
             self._stop()
             return Reply(None, max(spent, seconds))
-        return Reply(reply.move, spent, short_note(reply.note))
+        fault = reply.fault and reply.fault[:_LONGEST_FAULT]
+        retry = reply.retry and offer_to_retry(reply.retry.allowed, reply.retry.answer)
+        return Reply(reply.move, spent, short_note(reply.note), fault, retry)
 
     def ending(self, match: bytes) -> Steps[None]:
         if self._protocol is not None and self._protocol.wants_endings:

@@ -81,6 +81,22 @@ def test_an_author_gets_the_words_of_a_bot_that_fails_its_trial(start_runner, ad
     assert ladder.entries(ada) == []
 
 
+def test_a_hosted_bot_gets_a_prompt_and_is_told_why_and_tries_again(start_runner, ada, open_ladder):
+    start_runner()
+    source = """\
+def play(match):
+    match.retries = 2
+    if len(match.refusals) < 2:
+        return match.parse("Hm.") if match.refusals else {"type": "take", "count": 9}
+    assert "is not a legal move" in match.prompt() and "holds no move" in match.prompt()
+    return match.parse("Take 1.")
+"""
+    ladder = open_ladder(size=2, max_matches=2)
+    assert hand_in(ada, ladder, source)["failure"] is None
+    assert forfeits(ladder) == []
+    assert ladder.standings()[ada.name]["retries"] >= 2
+
+
 def test_a_bot_reads_its_own_match_and_nothing_else(start_runner, ada, open_ladder):
     start_runner()
     source = """\
