@@ -35,15 +35,13 @@ class RunnerConfig(msgspec.Struct, frozen=True):
 
 def run(config: RunnerConfig, announce: Callable[[str], object], stop: threading.Event) -> None:
     """Until `stop`, SIGINT or SIGTERM. Raises `PencilpitError`."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        # From a thread, as the signal may have come while this one held the event's lock.
-        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+    _stop_on_signals(stop)
     with Sandbox(map(Path, config.hidden)) as sandbox:
         if lacking := [each for each in config.languages if each not in sandbox.languages]:
             has = ", ".join(sandbox.languages)
             raise PencilpitError(f"This machine cannot run {lacking[0]}; it can run {has}")
         languages = config.languages or sandbox.languages
-        cores = claim_cores(config.cores)
+        cores = claim_cores(config.cores, Path(config.core_claims) if config.core_claims else None)
         api = RunnerApi(config.url, config.key, languages)
         machine = Machine(api, sandbox, config.limits, Builds(api, sandbox), StallMeter())
         ready = (
@@ -53,18 +51,32 @@ def run(config: RunnerConfig, announce: Callable[[str], object], stop: threading
         MatchRunner(machine, cores, stop).run(lambda: announce(ready))
 
 
+def _stop_on_signals(stop: threading.Event) -> None:
+    """Any thread may get one, and Python's handler would then wait for the main one to wake."""
+    heard, told = os.pipe()
+    os.set_blocking(told, False)
+    signal.set_wakeup_fd(told)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
+    _stop_on_reading(heard, stop)
+
+
+def _stop_on_reading(file: int, stop: threading.Event) -> None:
+    """At its next byte, or its end."""
+
+    def wait() -> None:
+        os.read(file, 1)
+        stop.set()
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
 def _run_for_parent() -> None:
     """The first line of stdin is the config, and its end is the time to stop."""
     os.environ["no_proxy"] = "*"  # The server is on this machine, whatever its address.
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     config, stop = msgspec.json.decode(sys.stdin.readline(), type=RunnerConfig), threading.Event()
-
-    def follow_parent() -> None:
-        while os.read(0, 1):
-            pass
-        stop.set()
-
-    threading.Thread(target=follow_parent, daemon=True).start()
+    _stop_on_reading(0, stop)
     try:
         run(config, lambda line: None, stop)
     except PencilpitError as error:
