@@ -11,6 +11,7 @@ from benchmarks.speed import growth, thinking
 from benchmarks.speed.comparison import compare
 from benchmarks.speed.figures import Findings
 from benchmarks.speed.handover import handover
+from benchmarks.speed.hosted import hosted
 from benchmarks.speed.local import referee as local
 from benchmarks.speed.memory import memory
 from benchmarks.speed.more_games import more_games
@@ -29,6 +30,7 @@ PARTS = {
     "local-memory": local.memory,
     "simulation": thinking.simulation,
     "training": thinking.training,
+    "hosted": hosted,
 }
 
 _COLUMNS = {

@@ -35,7 +35,8 @@ async def endless_stream():
 
         return Text(lines())
 
-    endpoint = Endpoint(operations[0], SimpleNamespace(fairness=Fairness()), None)
+    service = SimpleNamespace(fairness=Fairness(), settings=Settings())
+    endpoint = Endpoint(operations[0], service, None)
     app = RequestMiddleware(lambda s, *io: endpoint(s | {"path_params": {}}, *io), Settings())
     listener = socket.create_server(("127.0.0.1", 0))
     serving = asyncio.create_task(serve_http(app, listener, ready.set, stop))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import yaml
 
+from pencilpit.cli.commands.runner import runner
 from pencilpit.store.embedded.binary import find_program
 from tests.api.play import guessing, ok
 from tests.redis_server import RedisServer
@@ -31,6 +32,14 @@ def test_the_server_is_not_root_and_redis_is_not_published():
     assert "user" not in SERVICES["server"]
     assert "ports" not in SERVICES["redis"]
     assert SERVICES["redis"]["volumes"] == ["data:/data"]
+
+
+def test_a_runner_is_given_only_its_own_settings_and_no_way_to_redis():
+    service = SERVICES["runner"]
+    assert service["environment"].keys() <= {option.envvar for option in runner.params}
+    assert not {"env_file", "ports", "container_name"} & service.keys()
+    assert "networks" not in SERVICES["redis"]
+    assert set(service["networks"]) == set(SERVICES["server"]["networks"]) - {"default"}
 
 
 def test_the_services_lose_nothing_and_their_health_checks_tell_the_truth(tmp_path, start_server):

@@ -27,6 +27,7 @@ from pencilpit.service.request_context import RequestContext
 from pencilpit.store import lists
 from pencilpit.store.errors import Unavailable
 from pencilpit.store.game import GameStore
+from pencilpit.store.hosting import work
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 """prometheus_client reads it as it is imported."""
@@ -114,15 +115,19 @@ async def _from_redis(stores: list[GameStore], needs: Iterable[HealthCheck]) -> 
     live = GaugeMetricFamily(
         "pencilpit_live_matches", "Unfinished matches, on all servers.", labels=["game"]
     )
+    unleased = GaugeMetricFamily(
+        "pencilpit_matches_waiting_for_runners", "Hosted matches with no runner.", labels=["game"]
+    )
     checks: list[HealthCheck] = [*needs, *(partial(store.beat, 0) for store in stores)]
     taking, counts = await asyncio.gather(
-        asyncio.gather(*map(_passes, checks)), asyncio.gather(*map(_live_matches, stores))
+        asyncio.gather(*map(_passes, checks)), asyncio.gather(*map(_count_matches, stores))
     )
     reachable.add_metric([], all(taking))
     for store, count in zip(stores, counts, strict=True):
         if count is not None:
-            live.add_metric([store.plugin.name], count)
-    return generate_latest(_Reading([reachable, live]))
+            live.add_metric([store.plugin.name], count[0])
+            unleased.add_metric([store.plugin.name], count[1])
+    return generate_latest(_Reading([reachable, live, unleased]))
 
 
 async def _passes(check: HealthCheck) -> bool:
@@ -134,9 +139,9 @@ async def _passes(check: HealthCheck) -> bool:
     return True
 
 
-async def _live_matches(store: GameStore) -> int | None:
+async def _count_matches(store: GameStore) -> tuple[int, int] | None:
     try:
-        return await lists.count_live(store)
+        return await lists.count_live(store), await work.count_waiting(store)
     except Unavailable:
         return None
 

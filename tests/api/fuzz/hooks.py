@@ -65,7 +65,9 @@ def _lead(case):
             match_id, move = _legal_move(game, None)
             case.body = {"moves": [move | {"match": match_id}]}
         case _ if "id" in case.path_parameters and case.meta.phase.name.value != "stateful":
-            case.path_parameters = {"id": _an_id(case.path.partition("/{id}")[0], name)}
+            collection = case.path.partition("/{id}")[0].replace("{ladder}", "main")
+            on_main = {"ladder": "main"} if "ladder" in case.path_parameters else {}
+            case.path_parameters = on_main | {"id": _an_id(collection, name)}
 
 
 def _an_id(collection, name):

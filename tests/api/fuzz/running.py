@@ -32,11 +32,13 @@ class Fuzzer:
         self.ada = server.client(**ok(server.public.post("/v1/players", json={"name": "ada"}), 201))
 
     def play_rated_matches(self, game):
-        """So that standings, records and a duel have something in them to be checked."""
+        """So that standings, records, submissions and a duel have something to be checked."""
         ada, path = self.ada, f"/v1/games/{game}"
         ok(ada.put(f"{path}/ladders/main/entry", json={"version": "v3", "max_matches": 2}))
         terms = {"players": [ada.name, "house-random"], "max_matches": 2}
         ok(ada.post(f"{path}/duels", json=terms), 201)
+        files = [{"name": "bot.py", "text": "def play(match): pass"}]
+        ok(ada.post(f"{path}/ladders/main/submissions", json={"files": files}), 201)
         resigned = 0
         while resigned < 4:
             for match in ok(ada.get(f"{path}/turns", params=WAIT))["turns"]:
@@ -69,6 +71,7 @@ class Fuzzer:
 @contextmanager
 def fuzzer(folder):
     flags = [f"{flag}=1000000" for flag in ROOMY]
+    flags += "--max-submissions=1000000", "--runner-key=one-that-no-runner-has"
     # A busy disk would stall a durable Redis, and the honest 503 would count as a failure.
     with (
         RedisServer(folder / "redis", appendonly="no") as redis,

@@ -6,6 +6,7 @@ import pytest
 
 from tests.api.ladders.bots import NIM, erratic, ok, refused
 from tests.cli.admin import admin
+from tests.cli.test_workers import metric
 from tests.hosting.runner.runners import HandRunner, hand_in, logs_of
 from tests.servers import eventually
 
@@ -23,7 +24,7 @@ def one_match(open_ladder, by_hand, ada, bob):
 
 
 def test_another_runner_goes_on_from_the_moves_and_the_late_one_is_fenced_off(
-    one_match, by_hand, ada
+    one_match, by_hand, ada, bob
 ):
     first = by_hand.claim()
     first.move(TAKE_ONE, ms=150)
@@ -44,6 +45,9 @@ def test_another_runner_goes_on_from_the_moves_and_the_late_one_is_fenced_off(
         (TAKE_ONE, 150),
         (TAKE_ONE, 1),
     ]
+    for player in (ada, bob):
+        (submission,) = ok(player.get(f"{one_match.path}/submissions"))["items"]
+        assert logs_of(player, one_match, submission) == []
 
 
 def test_a_lease_that_is_renewed_is_kept_and_one_given_back_is_free_at_once(one_match, by_hand):
@@ -118,6 +122,7 @@ def test_with_no_runner_left_a_visitor_is_set_free_and_a_contest_waits(
         assert "no runner" in ladder.get()["waiting_for"]
     ok(visitor.delete(f"{ladder.path}/entry"))
     assert one_match.get()["running"] == 1
+    assert metric(server.public, "pencilpit_matches_waiting_for_runners", game="nim") == 1
 
 
 def test_a_match_whose_file_this_server_lacks_waits_for_it(server, one_match, by_hand):

@@ -1,5 +1,6 @@
 """Real runners, playing real bots in sandboxes."""
 
+import os
 import signal
 import time
 from contextlib import ExitStack
@@ -8,7 +9,8 @@ import pytest
 
 from tests.api.ladders.bots import Ladder, erratic, ok, refused
 from tests.cli.author import DICE, Author
-from tests.hosting.runner.runners import RunnerProcess, hand_in, logs_of, upload
+from tests.cli.test_serve import refusal
+from tests.hosting.runner.runners import KEY, RunnerProcess, hand_in, logs_of, upload
 from tests.servers import PATIENCE, eventually, unique
 
 FLAGS = ("--lease-seconds=3",)
@@ -41,7 +43,7 @@ def forfeits(ladder):
 
 
 def test_one_command_serves_and_one_hands_in_a_bot_that_is_then_rated(start_server, tmp_path):
-    server = start_server("--runners=1", "--hosted-matches=4", house=True)
+    server = start_server("--runners=1", "--workers=2", "--hosted-matches=4", house=True)
     author, where = Author(tmp_path, {}), f"--game tic-tac-toe --url {server.url}"
     done = author.run(f"pencilpit submit {author.write(DICE, 'dice.py')} {where}")
     assert done.stdout.startswith("dice ")
@@ -64,6 +66,15 @@ def test_hosting_is_off_unless_it_is_asked_for(start_server, outside_plugins, se
         runner = RunnerProcess(target, key="another-key-altogether")
         assert runner.process.wait(PATIENCE) == 1
         assert words in runner.log
+
+
+def test_a_server_that_cannot_host_says_why_and_does_not_start(tmp_path):
+    script = '[ "$1" = --version ] && echo bubblewrap 0.9.0 && exit; echo denied >&2; exit 1'
+    (bwrap := tmp_path / "bwrap").write_text(f"#!/bin/sh\n{script}\n")
+    bwrap.chmod(0o755)
+    env = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    assert "No runner can start" in refusal(tmp_path, "--port=0", "--runners=1", env=env)
+    assert "--bundles" in refusal(tmp_path, "--port=0", "--runner-key", KEY, "--bundles", bwrap)
 
 
 def test_an_author_gets_the_words_of_a_bot_that_fails_its_trial(start_runner, ada, open_ladder):

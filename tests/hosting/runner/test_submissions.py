@@ -165,22 +165,22 @@ def test_a_bot_may_be_larger_than_other_bodies_but_not_than_its_limit(ada, open_
 
 
 @pytest.mark.parametrize(
-    ("files", "status", "words"),
+    ("files", "words"),
     [
-        ([{"name": "bot.py"}], 400, "either a `text` or a `base64`"),
-        ([{"name": "bot.zip", "base64": "*"}], 400, "not Base64"),
-        ([{"name": "a.py", "text": ""}] * 2, 400, "two files named"),
-        ([{"name": "bot.zip", "base64": base64.b64encode(b"no").decode()}], 422, "not a zip"),
-        ([{"name": "bot.py", "text": ""}, {"name": "../a.py", "text": ""}], 422, "../a.py"),
-        ([{"name": "bot.rs", "text": "fn main() {}"}], 422, "No runner here can run rust"),
+        ([{"name": "bot.py"}], "either a `text` or a `base64`"),
+        ([{"name": "bot.zip", "base64": "*"}], "not Base64"),
+        ([{"name": "a.py", "text": ""}] * 2, "two files named"),
+        ([{"name": "bot.zip", "base64": base64.b64encode(b"no").decode()}], "not a zip"),
+        ([{"name": "bot.py", "text": ""}, {"name": "../a.py", "text": ""}], "../a.py"),
+        ([{"name": "bot.rs", "text": "fn main() {}"}], "No runner here can run rust"),
     ],
 )
 def test_an_upload_that_cannot_be_played_is_refused_by_name(
-    ada, open_ladder, by_hand, files, status, words
+    ada, open_ladder, by_hand, files, words
 ):
     by_hand.renew()
     reply = ada.post(f"{open_ladder().path}/submissions", json={"files": files})
-    assert words in ok(reply, status)["detail"]
+    assert words in refused(reply, 422, "invalid_setup")
 
 
 def test_other_sites_can_neither_submit_nor_run(server):

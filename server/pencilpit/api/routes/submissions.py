@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, Struct
 
-from pencilpit.api.operation import parsing
 from pencilpit.api.operation.declaration import Call, Link, Operations, Text
 from pencilpit.api.routes.entries import Roles
 from pencilpit.api.routes.ladders import LADDER
@@ -181,7 +180,7 @@ def _bundle(files: list[UploadedFile], largest: int) -> "Bundle":
     contents: dict[str, bytes] = {}
     for file in files:
         if file.name in contents:
-            raise parsing.invalid(f"There are two files named {quote(file.name)}")
+            raise Refusal("invalid_setup", f"There are two files named {quote(file.name)}")
         contents[file.name] = _content(file)
     try:
         if len(contents) == 1:
@@ -193,13 +192,15 @@ def _bundle(files: list[UploadedFile], largest: int) -> "Bundle":
 
 def _content(file: UploadedFile) -> bytes:
     if (file.text is None) == (file.base64 is None):
-        raise parsing.invalid(f"Give {quote(file.name)} either a `text` or a `base64`")
+        raise Refusal("invalid_setup", f"Give {quote(file.name)} either a `text` or a `base64`")
     if file.text is not None:
         return file.text.encode()
     try:
         return base64.b64decode("".join((file.base64 or "").split()), validate=True)
     except ValueError:
-        raise parsing.invalid(f"The `base64` of {quote(file.name)} is not Base64") from None
+        raise Refusal(
+            "invalid_setup", f"The `base64` of {quote(file.name)} is not Base64"
+        ) from None
 
 
 def _shown(call: Call, found: model.Submission) -> Submission:

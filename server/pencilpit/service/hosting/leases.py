@@ -57,6 +57,7 @@ class Leases:
         self._files = files
         self._ms = seconds * 1000
         self._missing: set[str] = set()
+        self._stranded: set[WaitingMatch] = set()
         self._arrivals, self._empty_at = 0, -1
         """While these agree nothing waits, and a runner's request costs this game no read."""
         self.on_work(self._note_arrival).__enter__()
@@ -102,12 +103,15 @@ class Leases:
 
     async def keep_up(self) -> None:
         """Take back what has lapsed, give up on what no runner is left for, and rest."""
-        store, is_idle = self._store, True
+        store, is_idle, stranded = self._store, True, set()
         with store.topics.watch(WORK) as watch:
             async for waiting in self._waiting():
                 is_idle = False
                 if any(map(self._languages.is_gone, waiting.languages)):
-                    await self._strand(waiting.id)
+                    stranded.add(waiting)
+            for waiting in stranded - self._stranded:
+                await self._strand(waiting.id)
+            self._stranded = stranded
             for lease in await work.lapsed(store):
                 await self._lapse(lease)
             if is_idle and not await work.count_leases(store):

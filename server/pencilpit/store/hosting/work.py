@@ -72,6 +72,10 @@ async def lapsed(store: GameStore) -> list[Lease]:
     return list(map(Lease._make, _split(lines)))
 
 
+async def count_waiting(store: GameStore) -> int:
+    return int(await store.connection.call("ZCARD", store.keys.waiting_for_runners))
+
+
 async def count_leases(store: GameStore) -> int:
     return int(await store.connection.call("ZCARD", store.keys.leases))
 

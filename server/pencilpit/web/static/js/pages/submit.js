@@ -1,6 +1,6 @@
 // The form that hands in a bot, and the list of what became of each.
 
-import { list, request } from "../api.js";
+import { download, list, request } from "../api.js";
 import { byId, empty, fill, h, refill, say } from "../dom.js";
 import { me, onChange } from "../identity.js";
 import { gamePage, gameRoute, ladderPage, playerLink, versionTag } from "../links.js";
@@ -45,15 +45,6 @@ function standing({ status, waiting_for, ladder }) {
   return waiting_for ? `Waiting for ${waiting_for}` : "Being built and tried…";
 }
 
-async function download({ ladder, id, player, version }) {
-  const headers = { Authorization: `Bearer ${me().token}` };
-  const reply = await fetch(route(ladder, id, "source"), { headers });
-  if (!reply.ok) throw new Error((await reply.json()).detail);
-  const href = URL.createObjectURL(await reply.blob());
-  h("a", { href, download: `${player}-${version}.zip` }).click();
-  URL.revokeObjectURL(href);
-}
-
 function logs({ ladder, id }) {
   const place = h("div", { class: "stack" });
   const draw = ({ match, fault, output }) => [
@@ -71,7 +62,8 @@ function logs({ ladder, id }) {
 
 function card(each) {
   const problem = h("p", { class: "problem", role: "alert" });
-  const onclick = attempt(problem, () => download(each));
+  const source = route(each.ladder, each.id, "source");
+  const onclick = attempt(problem, () => download(source, `${each.player}-${each.version}.zip`));
   const when = new Date(each.created_at).toLocaleString();
   return h(
     "article",
@@ -119,7 +111,8 @@ async function follow() {
 }
 
 const query = new URLSearchParams(location.search);
-ladder.value = query.get("ladder") || ladder.value;
+const cameFrom = /\/ladders\/([\w-]+)/.exec(document.referrer)?.[1];
+ladder.value = query.get("ladder") || cameFrom || ladder.value;
 code.value = query.get("code") ?? "";
 files.addEventListener("change", () => (folder.value = ""));
 folder.addEventListener("change", () => (files.value = ""));
