@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from pencilpit import Game, OpenGame, Text, Turn
+from pencilpit import Button, Buttons, Game, OpenGame, Text, Turn
 from pencilpit.game.kit.run import run_kit
 from pencilpit.game.plugin import Plugin
 from tests.game.games import (
@@ -172,7 +172,8 @@ class RemembersForTheBoard(Doors):
         return view
 
     def board(self, view, seat):
-        return [Text(str(_behind.get(id(view))))]
+        moves = [] if seat is None else self.legal(House((view.coin,) * 2, view.opened), seat)
+        return [Text(str(_behind.get(id(view)))), Buttons([Button("Go", move) for move in moves])]
 
 
 _behind = {}
