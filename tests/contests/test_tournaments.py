@@ -120,6 +120,29 @@ def test_a_class_with_a_crasher_and_one_that_does_not_load_ends_in_a_csv(author)
     assert "Missed" in job.stdout
 
 
+@pytest.mark.parametrize(
+    "game, bots, format, matches, points",
+    [
+        ("celebrities --seats 4", 5, "swiss --rounds 2", 2 * 3 * 4, 2 * (12 * 2 + 6)),
+        ("hangman", 3, "round-robin", 6, 6),
+        ("moo", 2, "round-robin --groups 3", 6, None),
+    ],
+)
+def test_games_of_teams_of_roles_and_of_one_seat_have_tournaments_too(
+    author, game, bots, format, matches, points
+):
+    source = "def play(match):\n    return match.legal_moves[0]\n"
+    house = ["house-consistent", "house-random"] if game == "moo" else []
+    names = " ".join(house or [author.write(source) for _ in range(bots)])
+    found = author.run(f"pencilpit arena {names} -g {game} --format {format} --json").json
+    pairings = [pairing for each in found["rounds"] for pairing in each["pairings"]]
+    assert sum(len(each["matches"]) for each in pairings) == matches
+    if points is None:
+        assert all(row["points"] == pytest.approx(row["mean_payoff"]) for row in found["items"])
+    else:
+        assert sum(row["points"] for row in found["items"]) == pytest.approx(points)
+
+
 def test_a_killed_tournament_is_resumed_to_the_same_table(author):
     halting = """\
         import os, time

@@ -216,10 +216,11 @@ def test_one_that_never_shows_up_for_a_match_loses_it():
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_it_ends_even_if_everybody_has_gone(format):
+def test_it_ends_with_no_winner_if_everybody_has_gone(format):
     played = Tournament(format, 4)
     played.away.update(played.entries)
-    assert played.play().wait().wait().table.status == "finished"
+    table = played.play().wait().wait().table
+    assert (table.status, table.winner) == ("finished", None)
 
 
 def test_a_disqualified_entry_leaves_everyones_table_until_that_is_undone():

@@ -25,8 +25,7 @@ class TournamentReport:
         history: History,
         groups: Mapping[int, Group],
     ) -> None:
-        self._has_begun = bool(history.seeds)
-        if not self._has_begun:
+        if not history.seeds:
             entered = (each for each in entries if each.entered or each.fielded)
             history = History([Fielded(seeded(ladder, entered))])
         self.format = format_of(ladder, layout)
@@ -59,8 +58,9 @@ class TournamentReport:
         """Whoever is alone in first place at the end, unless the end was an abort."""
         if self.progress.status != "finished" or self.progress.aborted_by_owner:
             return None
-        first = [row.entry for row in self.rows if row.place == 1]
-        return first[0] if len(first) == 1 and self._has_begun else None
+        first = [row for row in self.rows if row.place == 1]
+        has_taken_part = any(row.matches or row.points for row in first)
+        return first[0].entry if len(first) == 1 and has_taken_part else None
 
     def round_of(self, group: int) -> int | None:
         legs = self.history.legs

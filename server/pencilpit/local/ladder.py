@@ -22,12 +22,12 @@ from pencilpit.ladder.schedules.schedule import LadderState, Plan
 from pencilpit.ladder.schedules.seatings import Lineup
 from pencilpit.ladder.schedules.slots import owe_nothing
 from pencilpit.ladder.scoring import rating_terms
-from pencilpit.ladder.tournament.history import Event, History
 from pencilpit.local.totals import Totals
 
 if TYPE_CHECKING:
     from pencilpit.ladder.ratings.standings import Standings
     from pencilpit.ladder.report import TournamentReport
+    from pencilpit.ladder.tournament.history import Event, History
 
 _SERIAL_DIGITS = 10
 _FIRST_FIT = 20
@@ -49,13 +49,17 @@ class LocalLadder:
         book: Book = (),
         seed: int | None = None,
         same_deals: bool = False,
-        history: History | None = None,
-        keep: Callable[[Sequence[Event]], None] | None = None,
+        history: "History | None" = None,
+        keep: "Callable[[Sequence[Event]], None] | None" = None,
     ) -> None:
         """A tournament goes on from `history`, and hands its new events to `keep`."""
         self.ladder = ladder
-        self._history, self._keep = history or History(), keep
-        self.progress = Progress(entries=len(entries), closed=self._history.is_finished)
+        if ladder.tournament and history is None:
+            from pencilpit.ladder.tournament.history import History  # Others start sooner.
+
+            history = History()
+        self._history, self._keep = history, keep
+        self.progress = Progress(entries=len(entries), closed=bool(history and history.is_finished))
         self._plugin = plugin
         self._entries = {entry.key: entry for entry in entries}
         self._totals = Totals({entry.key: entry.number for entry in entries})
@@ -120,7 +124,7 @@ class LocalLadder:
 
     def restore(self, number: int, lineup: Lineup, results: Sequence[Result]) -> None:
         """Count a whole group of an earlier run. Groups come in order, and any may be missing."""
-        awaited = self.ladder.duel is not None or number in self._history.unscored
+        awaited = number in self._history.unscored if self._history else bool(self.ladder.duel)
         (entries, seatings, rivals), slots = lineup, (None,) * len(results)
         # A tournament plays the missing ones yet. Others pass over them.
         for each in range(number if self.ladder.tournament else self.progress.groups, number + 1):
@@ -175,6 +179,7 @@ class LocalLadder:
     def tournament(self) -> "TournamentReport":
         from pencilpit.ladder.report import TournamentReport
 
+        assert self._history is not None
         entries, layout = list(self._entries.values()), self._maker.layout
         return TournamentReport(
             self.ladder, layout, self.progress, entries, self._history, self._groups
@@ -200,7 +205,7 @@ class LocalLadder:
         tally = self._totals.first_tally
         excused = frozenset(each.player for each in self._entries.values() if not each.entered)
         state = LadderState(self.progress, self._groups, self._sprt, tally, excused)
-        if self.ladder.tournament:
+        if self._history:
             return replace(state, history=self._history, entries=list(self._entries.values()))
         return state
 
@@ -211,7 +216,7 @@ class LocalLadder:
     def _carry_out(self, plan: Plan) -> None:
         self._add(plan.increments)
         self._sprt = plan.sprt or self._sprt
-        if plan.events:
+        if plan.events and self._history:
             self._history.extend(plan.events)
             if self._keep is not None:
                 self._keep(plan.events)

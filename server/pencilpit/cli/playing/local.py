@@ -27,7 +27,6 @@ from pencilpit.cli.playing.local_report import LocalReport
 from pencilpit.cli.playing.local_terms import count_lanes, find_layout, find_plugin, make_ladder
 from pencilpit.cli.playing.options import Terms
 from pencilpit.cli.playing.outcome import ContestOutcome, round_progress
-from pencilpit.cli.playing.saved_tournament import SavedTournament
 from pencilpit.cli.playing.saving import make_folder
 from pencilpit.cli.playing.seat_plan import plan_seats
 from pencilpit.ladder.model import DuelTerms, Entry
@@ -88,6 +87,8 @@ class _LocalContest:
         self._ladder, self._book = make_ladder(plugin, options, plan, matches, duel, terms)
         self._saved = self._events = None
         if terms.save is not None:
+            from pencilpit.cli.playing.saved_tournament import SavedTournament
+
             make_folder(terms.save)
             self._events = events = SavedTournament(terms.save, self._ladder)
             if terms.resume:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from msgspec import Struct, field
 
@@ -13,7 +13,9 @@ from pencilpit.ladder.ratings.sprt import Sprt
 from pencilpit.ladder.ratings.tally import Tally
 from pencilpit.ladder.results import Increments
 from pencilpit.ladder.schedules.contender import Contender
-from pencilpit.ladder.tournament.history import Event, History
+
+if TYPE_CHECKING:
+    from pencilpit.ladder.tournament.history import Event, History
 
 
 class Changes(NamedTuple):
@@ -38,7 +40,7 @@ class LadderState(Struct, frozen=True):
     """All that may differ from the schedule's last call, or None if anything may."""
     budget: float = math.inf
     """About the most fixtures for one plan, so that the host's other work goes on."""
-    history: History | None = None
+    history: "History | None" = None
     """A tournament's. Only `next` needs it, and the same goes for `entries`."""
     entries: Sequence[Entry] = ()
     """All of a tournament's, whether they are there or not."""
@@ -57,7 +59,7 @@ class Plan(Struct):
     """Whether the mere passing of time will allow more."""
     more: bool = False
     """Whether it stopped at its budget, so that another should follow at once."""
-    events: list[Event] = []
+    events: "list[Event]" = []
     """What it adds to a tournament's history."""
     wait_ms: int | None = None
     """How long a tournament will yet wait for the absent."""
