@@ -17,6 +17,7 @@ _MISHAPS: dict[str, Callable[[Standing], int]] = {
 }
 """Each is a column only if some row has any."""
 _MOSTLY_REPEATS = 0.1
+_MOST_CLOSE_CALLS = 3
 _RATED = ("Rating", "95% interval", "Won", "Drawn", "Lost", "Payoff")
 _SOLO = ("Mean payoff", "95% interval", "Matches")
 
@@ -46,10 +47,13 @@ def print_standings(
                 table.add_row("", f"  as {plain(split.role)}", *figures(split), style="dim")
     out.print(table)
     playing = [row for row in rows if row.player not in withdrawn and _is_rated(row)]
-    for above, below in pairwise(playing):
-        if above.low <= below.high:
+    close = [(above, below) for above, below in pairwise(playing) if above.low <= below.high]
+    measure = "mean payoff" if is_solo else "rating"
+    if len(close) > _MOST_CLOSE_CALLS:
+        tell(f"By {measure} alone, bots whose intervals overlap cannot be told apart yet.", "dim")
+    else:
+        for above, below in close:
             first, second = names[above.player], names[below.player]
-            measure = "mean payoff" if is_solo else "rating"
             tell(f"By {measure} alone, {first} and {second} cannot be told apart yet.", "dim")
     if any(_distinct(row) < _MOSTLY_REPEATS * row.matches for row in playing):
         tell("Some bots played few distinct games. If they never vary, use --openings.", "yellow")
