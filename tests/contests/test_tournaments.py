@@ -12,7 +12,7 @@ from tests.cli.conftest import author as author
 from tests.contests.cups import GAME, Cup
 from tests.faults.tables import ok
 from tests.redis_server import RedisServer
-from tests.servers import PATIENCE, eventually, unique
+from tests.servers import PATIENCE, eventually
 
 
 def test_the_absent_are_named_and_then_lose_by_walkover(server):
@@ -84,10 +84,9 @@ def test_a_swiss_on_two_servers_that_are_killed_loses_no_round_and_plays_none_tw
 
 
 def class_of(author, size):
-    """Bots that never vary, each in a folder of its own."""
+    """Bots that never vary, with names that are free on any server."""
     source = "def play(match):\n    return match.legal_moves[{} % len(match.legal_moves)]\n"
-    room = unique("room")
-    return [author.write(source.format(n), f"{room}/{room}-{n}/bot.py") for n in range(size)]
+    return [author.write(source.format(n)) for n in range(size)]
 
 
 def without_ids(rounds):
