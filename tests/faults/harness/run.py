@@ -84,7 +84,7 @@ class Run:
             for _ in range(_LADDER_BOTS):
                 yield bots.play_ladder(line(game), name, over, dawdles=name == "blitz")
         field = [line(_SWISS[0]) for _ in range(_SWISS_BOTS)]
-        self._open_swiss([each.player for each in field], groups=blows)
+        self._open_swiss([each.player for each in field], groups=max(1, blows // 4))
         for each in field:
             yield bots.play_ladder(each, _SWISS[1], over, dawdles=False)
         for game in list(bots.OPTIONS) * _TABLES:
