@@ -70,8 +70,11 @@ def test_play_goes_on_when_the_primary_is_demoted_and_keeps_its_connections(serv
     assert redis_up(servers[0])
 
 
-def test_play_goes_on_when_the_old_primary_only_falls_silent(servers, redis, table):
+@pytest.mark.parametrize("noticed_first", [False, True])
+def test_play_goes_on_when_the_old_primary_only_falls_silent(servers, redis, table, noticed_first):
     with redis.primary_silenced():
+        for server in servers * noticed_first:  # Each then waits on a new connection to it.
+            assert server.public.get("/health").status_code == 503
         redis.take_over()
         assert_a_move_wakes_the_other_server(servers, redis, table)
 

@@ -172,11 +172,13 @@ class Connection:
     async def _until_it_stirs(self) -> None:
         """Wait on a stalled Redis, so that no request has to."""
         while self._probe is not None:
-            with suppress(TimeoutError):
+            try:
                 async with asyncio.timeout(_PATIENCE_SECONDS):
                     with suppress(*FAILURES):
                         await self._client.execute_command("PING")
                 self._probe = None
+            except TimeoutError:
+                self._reconnect()
 
     def _failed(self, error: BaseException) -> Unavailable:
         failure = unavailable(error)

@@ -112,6 +112,8 @@ class Run:
             self._history.faults.append(fault)
             on_fault(fault)
             if fault.recovery is None:
+                exits = [server.process.poll() for server in self._rig.servers]
+                assert set(exits) == {None}, f"a server has died; their exit statuses are {exits}"
                 return
             time.sleep(blow.calm)
 
