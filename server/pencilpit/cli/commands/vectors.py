@@ -9,7 +9,7 @@ from pencilpit.cli.names import choose
 from pencilpit.cli.output.progress import ProgressLine
 from pencilpit.cli.output.row_file import row_file
 from pencilpit.cli.output.terminal import counted, note, reporting
-from pencilpit.cli.playing.options import _read_options, game_option
+from pencilpit.cli.playing.options import game_option, game_options_option
 from pencilpit.game.discovery import discover
 from pencilpit.sim import rows
 from pencilpit.sim.rulebook import find_rulebook
@@ -18,15 +18,7 @@ from pencilpit_client.legal import LONGEST_INLINE
 
 @click.command()
 @game_option
-@click.option(
-    "--option",
-    "-o",
-    "options",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=_read_options,
-    help="One of the game's options, or a JSON object of them. May be repeated.",
-)
+@game_options_option
 @click.option("--seats", type=int, metavar="N", help="[default: 2, or the fewest allowed]")
 @click.option("--matches", type=click.IntRange(min=1), default=20, show_default=True, metavar="N")
 @click.option("--seed", type=int, default=0, show_default=True, metavar="N")

@@ -175,17 +175,18 @@ _TOURNAMENT = (
         help="Play each of a tournament's pairings N times round the seats.  [default: 1]",
     ),
 )
+game_options_option = click.option(
+    "--option",
+    "--options",
+    "-o",
+    "options",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_read_options,
+    help="One of the game's options, or a JSON object of them. May be repeated.",
+)
 _OF_A_MATCH = (
-    click.option(
-        "--option",
-        "--options",
-        "-o",
-        "options",
-        multiple=True,
-        metavar="NAME=VALUE",
-        callback=_read_options,
-        help="One of the game's options, or a JSON object of them. May be repeated.",
-    ),
+    game_options_option,
     click.option(
         "--seats",
         type=int,
