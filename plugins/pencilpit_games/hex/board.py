@@ -30,9 +30,12 @@ def draw(view: Position, names: Sequence[str], *, may_swap: bool) -> Board:
         polygons=[_hexagon(view, place) for place in places(size)],
         label=f"Hex board, {size} by {size}",
     )
-    goals = Text(f"{names[0]} (X) joins top and bottom. {names[1]} (O) joins left and right.")
+    goals = [
+        Text(f"{names[0]} (round, X) joins top and bottom.", "small"),
+        Text(f"{names[1]} (square, O) joins left and right.", "small"),
+    ]
     swap = [Buttons([Button("Swap: take over that stone", Swap())])] if may_swap else []
-    return [drawing, *swap, goals]
+    return [drawing, *swap, *goals]
 
 
 def _hexagon(view: Position, place: Place) -> Polygon:
