@@ -65,8 +65,8 @@ def nim_package(folder):
     return folder
 
 
-def play_at_random(player, game):
-    body = {"players": [player.name, "house-random"]}
+def play_at_random(player, game, seats):
+    body = {"players": [player.name, *["house-random"] * (seats - 1)]}
     match = ok(player.post(f"/v1/games/{game}/matches", json=body, params=WAIT), 201)
     url = url_of(match)
     while match["result"] is None:
@@ -87,9 +87,9 @@ def test_it_serves_every_game_and_a_plugin_from_another_package(source, reposito
     command = [tmp_path / "venv" / "bin" / "pencilpit"]
     with Server(tmp_path / "run", command=command, env={"PYTHONPATH": ""}, house=True) as server:
         ada = server.player("ada")
-        games = [game["name"] for game in ok(ada.get("/v1/games"))["items"]]
+        games = {game["name"]: game["seats"] for game in ok(ada.get("/v1/games"))["items"]}
         assert set(games) == {*PROJECT["entry-points"]["pencilpit"], "nim"}
-        for game in games:
-            assert play_at_random(ada, game)["reason"] == "rules"
+        for game, seats in games.items():
+            assert play_at_random(ada, game, min(seats))["reason"] == "rules"
             assert ok(ada.get(f"/v1/games/{game}/ladders/main/standings"))["items"]
     assert "Traceback" not in server.log
