@@ -34,8 +34,8 @@ class Budget:
 class Searcher(Generic[View, Move]):
     """A `Strategy` whose function also takes a `Budget`, and returns a move however small it is.
 
-    `load` returns that function. It is called only if the bot is used, and before its clock runs
-    where that is possible, so it is the place for imports and tables.
+    `load` returns that function, and is the place for imports and cached tables. It is called only
+    if the bot is used: with the default options as its process starts, and then with a match's.
     """
 
     def __init__(self, load: Callable[[], Callable[[View, int, Random, Budget], Move]]) -> None:

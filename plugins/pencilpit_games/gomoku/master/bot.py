@@ -18,6 +18,7 @@ _ATTACK_SHARE, _DEFENCE_SHARE = 0.25, 0.15
 """Of what is left, for proving a win, and for each attempt to refute a move."""
 _WIDTH = 20
 _TASTE = 10
+"""The most that chance adds to a move's value, so that a win cannot simply be replayed."""
 _DEEPEST = 12 * PLY
 _DECIDED = WIN // 2
 
@@ -46,7 +47,6 @@ class _Choice:
     def among(self, moves: list[int]) -> int:
         if (win := self._forced_win(self._node, _ATTACK_SHARE)) is not None:
             return win
-        # A little chance among the equals, so that nobody can replay a win.
         taste = {move: self._rng.randrange(_TASTE) for move in moves}
         with suppress(OutOfBudget):
             depth, examined = PLY, set()

@@ -8,13 +8,18 @@ from pencilpit_games.gomoku.master.shapes import Goban, Node
 from pencilpit_games.gomoku.master.threats import Prover
 
 WIN = 1_000_000
-"""Less one for each stone until then."""
+_DELAY = 100
+"""What a win loses for each stone until then."""
 PLY = 2
 """The depth that a quiet move costs."""
 _WIDTHS = (5, 5, 5, 6, 7, 8, 9, 10, 12)
 """How many moves are tried, by depth."""
 _FULLY_SEARCHED = 3
+"""Later moves must first show promise a ply shallower."""
 _DEEPEST_ANSWER = -3
+"""Open threes are still answered beyond the last ply, down to this depth."""
+_BY_FOURS = 15
+"""The stones that a win by fours is taken to need."""
 
 
 class AlphaBeta:
@@ -36,7 +41,7 @@ class AlphaBeta:
         if own.open_four:
             return _win(node, 3)
         if own.four & own.two_builds and self._prover.win(node, threes=0) is not None:
-            return _win(node, 15)
+            return _win(node, _BY_FOURS)
         if depth <= (_DEEPEST_ANSWER if other.open_four else 0):
             return evaluate(node)
 
@@ -71,4 +76,4 @@ class AlphaBeta:
 
 
 def _win(node: Node, stones: int) -> int:
-    return WIN - node.stones.bit_count() - stones
+    return WIN - _DELAY * (node.stones.bit_count() + stones)

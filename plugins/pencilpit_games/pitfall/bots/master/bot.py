@@ -15,8 +15,8 @@ from pencilpit_games.pitfall.squares import LETTERS, NAMES, PIECES
 from pencilpit_games.pitfall.state import MOVES_A_TURN, NOTHING, POINTS
 from pencilpit_games.pitfall.view import View, known_state
 
-_FIRST_STEP_SHARE, _SECOND_STEP_SHARE = 0.4, 0.2
-"""Of the budget. A match has some 100 steps a seat, and other matches wait for the same core."""
+_MOST_SECONDS = {2: 0.04, 1: 0.02}
+"""By the moves left. A seat makes some 100 in a match, and other matches wait for the same core."""
 
 
 def master(
@@ -29,7 +29,7 @@ def master(
 ) -> Move:
     if view.phase == "hiding":
         return courses[seat].terrain.hide(rng)
-    budget.left *= _FIRST_STEP_SHARE if view.moves_left == MOVES_A_TURN else _SECOND_STEP_SHARE
+    budget.left = min(budget.left, _MOST_SECONDS[view.moves_left])
     position = believed(options, courses, view, seat, budget)
     best = AlphaBeta(budget).best(position)
     if view.phase == "answering":

@@ -9,7 +9,7 @@ from pencilpit_games.pitfall.bots.master.turns import Plan
 from pencilpit_games.pitfall.state import DOUBLE, GREEN, NOTHING, POINTS, RED, SINGLE, TRIPLE
 from pencilpit_games.pitfall.view import View, unseen
 
-_LEAST_DOUBT, _DOUBT_A_STEP = 0.5, 0.2
+_LEAST_DOUBT, _DOUBT_A_STEP = 0.2, 0.2
 """From an expected lead to a chance of winning: a logistic curve, fitted to masters' matches."""
 _OPTIMISM_A_STEP, _MOST_OPTIMISM = 0.05, 1
 """By how many points the search overrates its own seat, while there is play left."""

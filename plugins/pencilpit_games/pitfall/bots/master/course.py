@@ -1,5 +1,7 @@
 """One seat's tables for a pattern of holes. A set of squares is an int, with a bit for each."""
 
+from functools import cache
+
 from pencilpit_games.pitfall.bots.terrain import terrain_of
 from pencilpit_games.pitfall.squares import ACROSS, FORWARD, SIZE, SQUARES, beside
 
@@ -25,16 +27,22 @@ class Course:
         ]
         """The ways to be pushed into a hole in one turn: from where, and what must be empty."""
         self.alarms = [sum({pusher for pusher, _ in traps}) for traps in self.traps]
-        self.near: list[int] = []
-        """The squares close by, and not behind."""
-        self.pressure: list[int] = []
-        """What a piece here puts on an opposing marble on each square, a byte for each."""
-        for square in squares:
-            near, pressure = 0, bytearray(ACROSS)
-            for to in squares:
-                if (ranks := terrain.straight[square] - terrain.straight[to]) >= 0:
-                    files = abs(square % SIZE - to % SIZE)
-                    near |= (ranks + files <= _NEAR) << to
-                    pressure[to] = round((_PRESSURE if ranks else _LEVEL_PRESSURE) / (1 << files))
-            self.near.append(near)
-            self.pressure.append(int.from_bytes(pressure, "little"))
+        self.near, self.pressure = _influence(seat)
+
+
+@cache
+def _influence(seat: int) -> tuple[list[int], list[int]]:
+    """For a piece on each square: the squares close by and not behind it, and the pressure that it
+    puts on an opposing marble, a byte for each square. Holes change neither.
+    """
+    nears, pressures = [], []
+    for square in range(ACROSS):
+        near, pressure = 0, bytearray(ACROSS)
+        for to in range(ACROSS):
+            if (ranks := (to // SIZE - square // SIZE) * FORWARD[seat] // SIZE) >= 0:
+                files = abs(square % SIZE - to % SIZE)
+                near |= (ranks + files <= _NEAR) << to
+                pressure[to] = round((_PRESSURE if ranks else _LEVEL_PRESSURE) / (1 << files))
+        nears.append(near)
+        pressures.append(int.from_bytes(pressure, "little"))
+    return nears, pressures

@@ -14,6 +14,7 @@ from pencilpit_games.pitfall.squares import ACROSS, SIZE
 _WIDTH = 8
 """The higher that a step ranks alone, the more of the lesser ones it is paired with."""
 _FEWEST_STEPS = 3
+"""With no more than these, idle steps are tried too: it may be best to wait."""
 _WAYS = range(3)
 _EVERY_STRIDE = list(product(range(SIZE), _WAYS))
 _SECONDS_A_POSITION = 17e-6
@@ -66,19 +67,23 @@ def _seconds(
     halfway, piece = firsts[rank].after, firsts[rank].strides[0][0]
     own, rivals, square = position.own, position.other.occupied, position.own.squares[piece]
     course = own.course
-    if square in own.marbles and course.alarms[square] & rivals:
+    if len(firsts) <= _FEWEST_STEPS or (square in own.marbles and course.alarms[square] & rivals):
         ways = [*_WAYS]
     elif rank < _WIDTH:
         ways = _ways(halfway, piece)
-    elif (now := halfway.own.squares[piece]) != ACROSS:
-        rivals = halfway.other.occupied
-        ways = [way for way, to in enumerate(course.next[now]) if to and rivals >> to & 1]
     else:
-        ways = []
+        ways = _pushing_ways(halfway, piece)
     others = [each.strides[0] for each in firsts[rank + 1 : _WIDTH // (rank + 1) + 1]]
     for stride in [(piece, way) for way in ways] + [each for each in others if each[0] != piece]:
         if after := halfway.after(*stride):
             yield stride, after
+
+
+def _pushing_ways(position: Position, piece: int) -> list[int]:
+    if (square := position.own.squares[piece]) == ACROSS:
+        return []
+    beside, rivals = position.own.course.next[square], position.other.occupied
+    return [way for way, to in enumerate(beside) if to is not None and rivals >> to & 1]
 
 
 def _purposeful(position: Position) -> list[Stride]:
