@@ -90,7 +90,7 @@ def test_the_move_is_found_in_a_chatty_or_sloppy_reply(reply):
     [
         ("gomoku", [], "column 3, row 7", {"type": "place", "row": 7, "column": 3}),
         ("gomoku", [], "(7, 3)", {"type": "place", "row": 7, "column": 3}),
-        ("ghost", [], '{"type": "add", "letter": "G"}', {"type": "add", "letter": "g"}),
+        ("ghost", [], '{"type": "add", "letter": "G"}', {"type": "add", "letter": "G"}),
         ("ghost", [None], "Challenge!", {"type": "challenge"}),
         ("bulls-and-cows", [], "{code: 0865}", {"type": "secret", "code": "0865"}),
         ("bulls-and-cows", [None] * 2, '{"code": 8045}', {"type": "guess", "code": "8045"}),
@@ -99,7 +99,7 @@ def test_the_move_is_found_in_a_chatty_or_sloppy_reply(reply):
             "pitfall",
             [],
             '{"type": "hide", "red": "f", "green": ["E", "a", "C"]}',
-            {"type": "hide", "red": "F", "green": ["A", "C", "E"]},
+            {"type": "hide", "red": "f", "green": ["E", "a", "C"]},
         ),
         (Banter, [], '{"text": "a } and ```"}', {"type": "say", "text": "a } and ```"}),
     ],
@@ -122,6 +122,7 @@ def test_a_move_of_any_shape_is_found(game, moves, reply, move):
         (json.dumps(mark(True)), '"square" must be a whole number, not true'),
         ('{"type": "mark"}', 'lacks "square"'),
         (json.dumps([mark(1), mark(2)]), "several moves"),
+        ('{"type":"mark","square":1} (b3)\n{"type":"mark","square":3} (a2)\n{"ty', "several moves"),
         pytest.param("[" * 5000, "holds no move", id="nested"),
     ],
 )

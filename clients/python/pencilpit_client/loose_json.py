@@ -25,15 +25,15 @@ _MOST_TRIES = 500
 _decoder = json.JSONDecoder(strict=False, parse_constant=str)
 
 
-def values_in(text: str) -> Iterator[Any]:
-    """The outermost objects and arrays, in order."""
+def values_in(text: str) -> Iterator[tuple[str, Any]]:
+    """The outermost objects and arrays, in order, each with the text since the one before."""
     starts = [found.start() for found in re.finditer(r"[{\[]", text)][-_MOST_TRIES:]
     end = 0
     for start in starts:
         if start >= end:
             with suppress(ValueError, RecursionError):
-                value, end = _value_at(text, start)
-                yield value
+                before, (value, end) = text[end:start], _value_at(text, start)
+                yield before, value
 
 
 def _value_at(text: str, start: int) -> tuple[Any, int]:

@@ -15,6 +15,8 @@ from pencilpit_client.move_schema import Misfit, MoveKind, MoveSchema, Schema, h
 from pencilpit_client.prompting import MOST_SHOWN
 
 _THINKING = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*$", re.DOTALL | re.IGNORECASE)
+_BETWEEN_ITEMS = re.compile(r"( \([^()]{1,20}\))?[ ,]*(\r?\n)?[ \t\d.*-]*")
+"""A small model often copies out the list of legal moves, which is no choice of the last."""
 _DECORATION = " \t*_`'\".!()\ufeff"
 _MOST_NAMED = 12
 _DEEPEST = 4
@@ -26,7 +28,7 @@ def parse(match: Match, text: str, schema: Schema) -> Any:
     known = json.loads(encode([legal[0], legal[-1]] if isinstance(legal, LazyMoves) else legal))
     try:
         move = _Reader(MoveSchema(schema), known).move_in(_THINKING.sub("", text))
-        return legal[_place_among(known, move)] if is_whole else move
+        return _among(legal, known, move) if is_whole else move
     except Misfit as misfit:
         raise ParseError(f"{misfit} {_advice(known, is_whole)}", text) from None
 
@@ -45,11 +47,15 @@ class _Reader:
     def move_in(self, text: str) -> Any:
         """The last one in a code fence, or else the last one at all, or else a bare last line."""
         for part in (*reversed(text.split("```")[1::2]), text):
-            for value in reversed(list(values_in(part))):
-                if len(moves := list(self._moves_within(value))) > 1:
-                    raise Misfit("Your answer ends with several moves; choose one.")
-                if moves:
-                    return self._schema.fit(moves[0])
+            moves: list[Any] = []
+            for before, value in reversed(list(values_in(part))):
+                moves += self._moves_within(value)
+                if moves and not _BETWEEN_ITEMS.fullmatch(before):
+                    break
+            if any(move != moves[0] for move in moves):
+                raise Misfit("Your answer ends with several moves; choose one.")
+            if moves:
+                return self._schema.fit(moves[0])
         lines = [line for line in text.splitlines() if line.strip(_DECORATION)]
         if lines and (bare := list(self._bare(lines[-1]))):
             return bare[0]
@@ -108,13 +114,13 @@ class _Reader:
                 yield self._schema.fit(kind.tag | dict(zip(order, values, strict=True)))
 
 
-def _place_among(known: Sequence[Any], move: Any) -> int:
+def _among(legal: Sequence[Any], known: list[Any], move: Any) -> Any:
+    """`known` has the legal moves as JSON values."""
     if move in known:
-        return known.index(move)
-    alike = [place for place, each in enumerate(known) if _is_alike(move, each)]
-    if len(alike) != 1:
+        return legal[known.index(move)]
+    if not any(_is_alike(move, each) for each in known):
         raise Misfit(f"{quoted(move)} is not a legal move here.")
-    return alike[0]
+    return move  # Only the rules know whether the difference matters.
 
 
 def _is_alike(move: Any, legal: Any) -> bool:
@@ -122,10 +128,12 @@ def _is_alike(move: Any, legal: Any) -> bool:
     if isinstance(move, dict) and isinstance(legal, dict):
         return all(name in legal and _is_alike(item, legal[name]) for name, item in move.items())
     if isinstance(move, list) and isinstance(legal, list):
-        return sorted(str(each).casefold() for each in move) == sorted(
-            str(each).casefold() for each in legal
-        )
-    return str(move).strip().casefold() == str(legal).casefold()
+        return sorted(map(_folded, move)) == sorted(map(_folded, legal))
+    return _folded(move) == _folded(legal)
+
+
+def _folded(value: Any) -> str:
+    return str(value).casefold()
 
 
 def _advice(known: list[Any], is_whole: bool) -> str:

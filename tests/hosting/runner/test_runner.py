@@ -92,7 +92,9 @@ def test_an_author_gets_the_words_of_a_bot_that_fails_its_trial(start_runner, ad
     assert ladder.entries(ada) == []
 
 
-def test_a_hosted_bot_gets_a_prompt_and_is_told_why_and_tries_again(start_runner, ada, open_ladder):
+def test_a_hosted_bot_gets_a_prompt_and_is_told_why_and_tries_again(
+    start_runner, ada, bob, open_ladder
+):
     start_runner()
     source = """\
 def play(match):
@@ -104,8 +106,9 @@ def play(match):
 """
     ladder = open_ladder(size=2, max_matches=2)
     assert hand_in(ada, ladder, source)["failure"] is None
+    hand_in(bob, ladder, SLOW_WHEN_RATED.format(seconds=0))
     assert forfeits(ladder) == []
-    assert ladder.standings()[ada.name]["retries"] >= 2
+    assert [ladder.standings()[each.name]["retries"] for each in (ada, bob)] == [4, 0]
 
 
 def test_a_bot_reads_its_own_match_and_nothing_else(start_runner, ada, open_ladder):
