@@ -150,6 +150,16 @@ def test_an_illegal_move_is_refused_with_its_reason(has_listed, move, seat, word
         position.play(move, seat)
 
 
+def test_a_move_that_was_offered_in_another_position_is_judged_afresh():
+    hiding = [Simulation.start("mastermind", seed=0) for _ in range(3)]
+    secret = [each.legal_moves(0)[5] for each in hiding][-1]
+    for each in hiding:
+        guessing = each.play(secret, 0).play(secret, 1)
+        assert guessing.play(guessing.legal_moves()[5]).view(0).guesses[0][0].black == 4
+        with pytest.raises(IllegalMove, match="already chosen"):
+            guessing.play(secret)
+
+
 def test_the_end_has_payoffs_and_no_moves():
     position = Simulation.start(TicTacToe)
     for square in (0, 3, 1, 4, 2):

@@ -1,4 +1,4 @@
-"""Legal moves that are made only as they are read. Each remembers the move that it gave last."""
+"""Sequences of legal moves that know their own moves again, so that those need no judging."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -13,24 +13,33 @@ _FIRST_STEP = -(2**32)
 """Far from the steps at which the rules draw."""
 
 
-class LazyOffer(Sequence[Any]):
-    __slots__ = ("_moves", "last")
+class StandingOffer(tuple[Any, ...]):
+    """A sequence that the game gives again and again, such as every code, with its moves made."""
 
     def __init__(self, moves: Sequence[Any]) -> None:
-        self._moves = moves
+        self.ids = frozenset(map(id, self))
+        self.source = moves
+        """Kept alive, since it is looked up by its identity."""
+
+
+class LazyOffer(Sequence[Any]):
+    __slots__ = ("_count", "_moves", "last")
+
+    def __init__(self, moves: Sequence[Any]) -> None:
+        self._moves, self._count = moves, len(moves)
         self.last = NOTHING
 
     def __len__(self) -> int:
-        return len(self._moves)
+        return self._count
 
     def __getitem__(self, index: Any) -> Any:
         if type(index) is slice:
-            return [self._moves[each] for each in range(len(self._moves))[index]]
+            return [self._moves[each] for each in range(self._count)[index]]
         self.last = move = self._moves[index]
         return move
 
     def __iter__(self) -> Iterator[Any]:
-        return map(self.__getitem__, range(len(self._moves)))
+        return map(self.__getitem__, range(self._count))
 
     def __contains__(self, move: object) -> bool:
         return move in self._moves

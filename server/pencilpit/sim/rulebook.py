@@ -1,6 +1,6 @@
 """A game with its options and seats, found by name or class and checked once."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, get_args
@@ -12,10 +12,13 @@ from pencilpit.game.interface import AnyGame, Game
 from pencilpit.game.plugin import Plugin, PluginError
 from pencilpit.game.reading import Unreadable
 from pencilpit.sim.errors import IllegalMove, SimulationError
+from pencilpit.sim.offers import LazyOffer, StandingOffer
 from pencilpit_client.encoding import encode
 from pencilpit_client.match import Match
 
 _MOST_KNOWN = 16_384
+_MOST_OFFERS = 32
+_MOST_SEEN = 8
 
 
 class Rulebook:
@@ -27,15 +30,31 @@ class Rulebook:
         self.has_frozen_moves = all(map(_is_frozen, get_args(moves) or [moves]))
         self.draws_chance = False
         """Whether `play` has been seen to."""
+        self.offers: dict[int, StandingOffer] = {}
+        """By the identity of the game's own sequence."""
+        self._seen: dict[int, Sequence[Any]] = {}
         self._known: dict[Any, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return find_rulebook, (type(self.game), self.seats, msgspec.to_builtins(self.game))
 
+    def offer(self, legal: Sequence[Any]) -> Sequence[Any]:
+        """For a sequence that is no list. One that comes a second time is kept."""
+        if id(legal) in self._seen and self.has_frozen_moves and len(legal) <= _MOST_KNOWN:
+            if len(self.offers) >= _MOST_OFFERS:
+                self.offers.clear()
+            return self.offers.setdefault(id(legal), StandingOffer(legal))
+        if len(self._seen) >= _MOST_SEEN:
+            self._seen.clear()
+        self._seen[id(legal)] = legal
+        return legal if type(legal) is tuple else LazyOffer(legal)
+
     def read_move(self, given: Any) -> Any:
         """A Struct checks nothing as it is made, so the game's own types go through JSON too."""
-        with suppress(KeyError, TypeError):
+        try:
             return self._known[given]
+        except (KeyError, TypeError):
+            pass
         try:
             move = self.plugin.moves.read(msgspec.json.decode(encode(given)))
         except (TypeError, ValueError, OverflowError) as error:

@@ -7,13 +7,15 @@ from copy import deepcopy
 from hashlib import blake2b
 from typing import Any, Generic, NoReturn, TypeAlias, overload
 
+from msgspec import Struct
+from msgspec.structs import astuple, force_setattr
 from typing_extensions import TypeVar
 
 from pencilpit.game.chance import Chance
 from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.interface import AnyGame, Game, Over, Turn
 from pencilpit.sim.errors import IllegalMove, SimulationError
-from pencilpit.sim.offers import LazyOffer, Samples
+from pencilpit.sim.offers import LazyOffer, Samples, StandingOffer
 from pencilpit.sim.rulebook import Rulebook, find_rulebook, rulebook_of
 from pencilpit_client.match import Match
 from pencilpit_client.shapes import Record
@@ -24,9 +26,8 @@ _View = TypeVar("_View")
 _Move = TypeVar("_Move")
 Seed: TypeAlias = int | str | bytes | None
 
-_QUICK_TO_SEARCH = 32
+_QUICK_TO_SEARCH = 24
 """In a list of so many moves, finding one is quicker than asking the game's `why_not`."""
-_new = object.__new__
 
 
 class _WantsChance(BaseException):
@@ -46,25 +47,24 @@ class _NoChance(random.Random):
 _NO_CHANCE = _NoChance()
 
 
-class Simulation(Generic[View, Move]):
+class Simulation(Struct, Generic[View, Move], frozen=True, eq=False, gc=False):
     """A position of a game. It never changes: `play` gives the next one.
 
     Views and moves come as the game's own types. Its chance follows from its seed, so the same
-    move from the same simulation always leads to the same place.
+    move from the same simulation always leads to the same place. Make one with `start`, `imagine`
+    or `replay`.
     """
 
-    __slots__ = ("_legal", "_rules", "_seed", "_state", "_status", "_step")
-
-    _legal: Any
-    """The moves that were last given out, if one seat is to move."""
+    to_move: tuple[int, ...]
+    """The seats that are to move: several if they move at once, and none at the end."""
+    payoffs: tuple[float, ...] | None
+    """One for each seat, or None until the end."""
     _rules: Rulebook
-    _seed: bytes
     _state: Any
-    _status: Any
+    _seed: bytes
     _step: int
-
-    def __init__(self) -> None:
-        raise TypeError("Make one with Simulation.start, Simulation.imagine or Simulation.replay")
+    _legal: Any = None
+    """The moves that were given out, if one seat is to move. They need no judging."""
 
     @overload
     @staticmethod
@@ -118,32 +118,25 @@ class Simulation(Generic[View, Move]):
         for rules, state, seed, step, over in steps_of(record, game):
             yield _at(rules, state, seed, step, over)
 
-    @property
-    def to_move(self) -> tuple[int, ...]:
-        """The seats that are to move: several if they move at once, and none at the end."""
-        status = self._status
-        return status.seats if isinstance(status, Turn) else ()
-
-    @property
-    def payoffs(self) -> tuple[float, ...] | None:
-        """One for each seat, or None until the end."""
-        status = self._status
-        return status.payoffs if isinstance(status, Over) else None
-
     def legal_moves(self, seat: int | None = None) -> Sequence[Move]:
         """Empty for a seat that is not to move. Where a game cannot list them, 64 at random."""
-        status, legal = self._status, self._legal
-        if type(status) is Turn and len(seats := status.seats) == 1 and seat in (None, seats[0]):
-            if legal is None:
-                legal = self._rules.game.legal(self._state, seats[0])
-                # A tuple, so that neither the game's own list nor this one can be altered.
-                legal = tuple(legal) if type(legal) is list else self._offer(legal, seats[0])
-                if self._rules.has_frozen_moves:
-                    self._legal = legal
-            return legal  # type: ignore[no-any-return]
-        if not self.to_move or (mover := self._seat(seat)) not in self.to_move:
+        seats, rules = self.to_move, self._rules
+        if is_alone := len(seats) == 1 and (seat is None or seat == seats[0]):
+            if self._legal is not None:
+                return self._legal  # type: ignore[no-any-return]
+            mover = seats[0]
+        elif not seats or (mover := self._seat(seat)) not in seats:
             return ()
-        return self._offer(self._rules.game.legal(self._state, mover), mover)
+        legal: Any = rules.game.legal(self._state, mover)
+        if type(legal) is list:
+            legal = tuple(legal)  # So that neither the game's own list nor this one can be altered.
+        elif legal is None:
+            legal = LazyOffer(Samples(rules.game, self._state, mover, self._seed, self._step))
+        else:
+            legal = rules.offers.get(id(legal)) or rules.offer(legal)
+        if is_alone and rules.has_frozen_moves:
+            force_setattr(self, "_legal", legal)
+        return legal  # type: ignore[no-any-return]
 
     def view(self, seat: int | None) -> View:
         """All that a seat, or a spectator (None), may know."""
@@ -157,16 +150,20 @@ class Simulation(Generic[View, Move]):
     def play(self, move: Move | Any, seat: int | None = None) -> "Simulation[View, Move]":
         """The position after a move, of the game's type or as JSON values. Raises `IllegalMove`."""
         rules, legal, state = self._rules, self._legal, self._state
-        if legal is None or (seat is not None and seat != self._status.seats[0]):
+        if legal is None or (seat is not None and seat != self.to_move[0]):
             move, seat = self._judged(move, seat)
-        elif (
-            (len(legal) <= _QUICK_TO_SEARCH or not rules.judges_quickly) and move in legal
-            if type(legal) is tuple
-            else move is legal.last
-        ):
-            seat = self._status.seats[0]
         else:
-            move, seat = self._judged(move, self._status.seats[0])
+            seat, kind = self.to_move[0], type(legal)
+            if kind is not tuple:
+                is_legal = id(move) in legal.ids if kind is StandingOffer else move is legal.last
+            elif len(legal) <= _QUICK_TO_SEARCH or not rules.judges_quickly:
+                is_legal = move in legal
+            else:
+                is_legal = False
+            if not is_legal:
+                move = rules.read_move(move)
+                if (reason := rules.game.why_not(state, seat, move)) is not None:
+                    raise IllegalMove(reason)
         game, step = rules.game, self._step + 1
         try:
             rng = Chance(self._seed, step) if rules.draws_chance else _NO_CHANCE
@@ -174,33 +171,29 @@ class Simulation(Generic[View, Move]):
         except _WantsChance:
             rules.draws_chance = True
             state = game.play(state, seat, move, Chance(self._seed, step))
-        after = _new(Simulation)
-        after._rules, after._state, after._seed = rules, state, self._seed
-        after._step, after._status, after._legal = step, game.status(state), None
-        return after
+        if isinstance(status := game.status(state), Turn):
+            return Simulation(status.seats, None, rules, state, self._seed, step)
+        return Simulation((), status.payoffs, rules, state, self._seed, step)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Simulation) and self._identity() == other._identity()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
     def __hash__(self) -> int:
         return hash(self._identity())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _at, (self._rules, self._state, self._seed, self._step, self._status)
+        return Simulation, astuple(self)[:-1]
 
     def __repr__(self) -> str:
-        return f"<Simulation of {self._rules.plugin.name} at step {self._step}: {self._status!r}>"
+        status = f"to move {self.to_move}" if self.to_move else f"payoffs {self.payoffs}"
+        return f"<Simulation of {self._rules.plugin.name} at step {self._step}, {status}>"
 
     def _identity(self) -> tuple[object, ...]:
         game, state = self._rules.game, encode_sorted(self._state)
-        return type(game), encode_sorted(game), state, self._seed, self._step, self._status
-
-    def _offer(self, legal: Sequence[Any] | None, seat: int) -> Sequence[Any]:
-        if legal is None:
-            legal = Samples(self._rules.game, self._state, seat, self._seed, self._step)
-        elif type(legal) is tuple or type(legal) is list:
-            return tuple(legal)
-        return LazyOffer(legal)
+        return type(game), encode_sorted(game), state, self._seed, self._step, self.payoffs
 
     def _seat(self, seat: int | None) -> int:
         if seat is None and len(self.to_move) == 1:
@@ -227,10 +220,9 @@ class Simulation(Generic[View, Move]):
 def _at(
     rules: Rulebook, state: Any, seed: bytes, step: int, status: Turn | Over | None = None
 ) -> Simulation[Any, Any]:
-    made = _new(Simulation)
-    made._rules, made._state, made._seed, made._step = rules, state, seed, step
-    made._status, made._legal = status or rules.game.status(state), None
-    return made
+    if isinstance(status := status or rules.game.status(state), Turn):
+        return Simulation(status.seats, None, rules, state, seed, step)
+    return Simulation((), status.payoffs, rules, state, seed, step)
 
 
 def seed_bytes(seed: Seed) -> bytes:
