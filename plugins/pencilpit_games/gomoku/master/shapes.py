@@ -7,6 +7,8 @@ from pencilpit_games.gomoku.master.geometry import LAYERS, Geometry, Line
 from pencilpit_games.gomoku.position import STONES, Position
 
 _SECONDS_A_STONE, _SECONDS_A_LINE = 15e-6, 10e-6
+_USUAL_SIZE = 15
+"""A larger board costs more than that, in proportion."""
 
 
 class OutOfBudget(Exception):
@@ -47,6 +49,7 @@ class Goban:
     def __init__(self, geometry: Geometry, budget: Budget) -> None:
         self.geometry = geometry
         self.budget = budget
+        self._cost_factor = max(1, geometry.size / _USUAL_SIZE)
         self._area = geometry.size**2
         self._board = (1 << self._area) - 1
         self._known: list[dict[int, int]] = [{} for _ in geometry.lines]
@@ -75,7 +78,7 @@ class Goban:
                 layers = known[key] = self._layers(line, key)
                 seconds += _SECONDS_A_LINE
             directions.append(before & line.others | layers)
-        if not self.budget.spend(seconds):
+        if not self.budget.spend(seconds * self._cost_factor):
             raise OutOfBudget
         return self._node(1 - node.seat, stones, directions)
 
