@@ -11,9 +11,25 @@ const GOMOKU_ON_20 =
 
 /** A line for each change from `before` to `after` that breaks a client. */
 export function breaks(before, after) {
-  const { diffs } = apiCompare(structuredClone(before), structuredClone(after));
+  const copies = [structuredClone(before), structuredClone(after)];
+  pairMembersByName(...copies);
+  const { diffs } = apiCompare(...copies);
   const lines = diffs.filter((diff) => isBreaking(diff, before, after)).map(describe);
   return [...new Set(lines)].filter((line) => !GOMOKU_ON_20.test(line));
+}
+
+// The library pairs a union's members by likeness, and so mixes up those that have all grown.
+// Where a union names the same schemas as before, they are compared as properties, name by name.
+function pairMembersByName(was, is) {
+  if (!was || !is || typeof was !== "object" || typeof is !== "object") return;
+  for (const key of Object.keys(was)) pairMembersByName(was[key], is[key]);
+  const isNamed = Array.isArray(was.anyOf) && was.anyOf.every((member) => member.$ref);
+  if (!isNamed || !isDeepStrictEqual(was.anyOf, is.anyOf)) return;
+  for (const union of [was, is]) {
+    const members = union.anyOf.map((member) => [member.$ref.split("/").at(-1), member]);
+    delete union.anyOf;
+    Object.assign(union, { type: "object", properties: Object.fromEntries(members) });
+  }
 }
 
 function isBreaking({ type, action, path }, before, after) {

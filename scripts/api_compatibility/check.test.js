@@ -74,6 +74,9 @@ const HARMLESS = {
   "adding an optional field": ({ Push }) => (Push.properties.extra = { type: "string" }),
   "adding to a reply": ({ Match, View }) => [Match, View].forEach(addRequired),
   "adding an error": ({ post }) => (post.responses[409] = { description: "Taken" }),
+  "adding to every member of a union": ({ Push, Pass }) => {
+    for (const each of [Push, Pass]) each.properties.extra = { type: "string" };
+  },
   "explaining more": ({ post, Push }) => {
     Object.assign(post, { summary: "Move", tags: ["game"] });
     Object.assign(Push, { description: "A push.", examples: [{ type: "push" }] });
