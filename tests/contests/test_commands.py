@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.api.ladders.bots import Ladder, hopeless, perfect
 from tests.cli.conftest import author as author
 from tests.servers import unique
 
@@ -108,3 +109,21 @@ def test_ctrl_c_stops_following_and_leaves_it_open(author, run, server):
 )
 def test_a_slip_is_named(run, command, status, why):
     assert why in run(f"ladder {command}", status).stderr
+
+
+def test_a_final_is_for_the_best_and_the_whole_class_may_watch(author, run, server, ada, bob):
+    practice, final, last = unique("class"), unique("final"), server.player("last")
+    terms = "-o size=3 --move-ms 600000 --hidden --code cs-101 -n 36"
+    run(f"ladder open {practice} -g nim {terms} --players {ada.name},{bob.name},{last.name}")
+    played = Ladder(ada, practice)
+    played.play_out((last, hopeless), (bob, perfect), (ada, perfect), concurrency=2)
+    best = list(played.standings())[:2]
+    watcher = server.player("watcher")
+    watcher.post(f"{played.path}/join", json={"code": "cs-101"}).raise_for_status()
+    run(f"ladder open {final} --from {practice} --top 2 --format knockout")
+    for each in (last, watcher):
+        seen = Ladder(each, final).get()
+        assert (seen["players"], seen["options"], seen["hidden"]) == (best, {"size": 3}, True)
+        assert seen["clock"] == played.get()["clock"]
+    assert last.put(f"/v1/games/nim/ladders/{final}/entry", json={}).status_code == 403
+    assert server.public.get(f"/v1/games/nim/ladders/{final}").status_code == 404

@@ -11,7 +11,7 @@ from pencilpit.service.referee import no_such_match
 from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import members, reading
 
-_MOST_KNOWN = 4096
+_MOST_KNOWN = 16_384
 
 
 class Access:
@@ -23,7 +23,7 @@ class Access:
         self._matches = matches
         self._is_hidden: dict[str, bool] = {}
         self._readers: set[tuple[str, str | None]] = set()
-        """Ladders, each with a caller who may read it."""
+        """Hidden ladders, each with a player who may read it."""
         store.connection.on_new_history += [self._is_hidden.clear, self._readers.clear]
 
     async def ladder(self, name: str, caller: str | None) -> tuple[Ladder, Progress]:
@@ -34,9 +34,10 @@ class Access:
 
     async def require(self, name: str, caller: str | None) -> None:
         """Refuse as `ladder` does, but ask Redis only once."""
-        if (name, caller) not in self._readers:
-            await self.ladder(name, caller)
-            self._remember(name, caller)
+        key = name.lower()
+        if self._is_hidden.get(key, True) and (key, caller) not in self._readers:
+            ladder, _ = await self.ladder(name, caller)
+            self._note({key: ladder.admission.hidden})
 
     async def owned(self, name: str, player: str, verb: str) -> tuple[Ladder, Progress]:
         ladder, progress = await self.ladder(name, player)
@@ -68,17 +69,17 @@ class Access:
         if unknown := list(names - is_hidden.keys()):
             found = zip(unknown, await reading.ladders(self._store, unknown), strict=True)
             is_hidden |= {name: ladder.admission.hidden for name, (ladder, _) in found if ladder}
-            if len(self._is_hidden) >= _MOST_KNOWN:
-                self._is_hidden.clear()
-            self._is_hidden.update(is_hidden)
+            self._note(is_hidden)
         hidden = {n for n, it_is in is_hidden.items() if it_is and (n, caller) not in self._readers}
         if hidden and caller is not None:
-            for name in await members.shown_to(self._store, caller, list(hidden)):
-                hidden.remove(name)
-                self._remember(name, caller)
+            shown = await members.shown_to(self._store, caller, list(hidden))
+            if len(self._readers) >= _MOST_KNOWN:
+                self._readers.clear()
+            self._readers.update((name, caller) for name in shown)
+            hidden -= shown
         return hidden
 
-    def _remember(self, name: str, caller: str | None) -> None:
-        if len(self._readers) >= _MOST_KNOWN * 16:
-            self._readers.clear()
-        self._readers.add((name, caller))
+    def _note(self, is_hidden: dict[str, bool]) -> None:
+        if len(self._is_hidden) >= _MOST_KNOWN:
+            self._is_hidden.clear()
+        self._is_hidden |= is_hidden
