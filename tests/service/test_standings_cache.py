@@ -21,11 +21,11 @@ def rig(monkeypatch):
     async def read_sums(store, ladder):
         return ladder
 
-    def fit(ladder, terms, excluded):
+    def fit(ladder, terms):
         fits.append(ladder)
         if ladder == SLOW.name:
             released.wait()
-        return (ladder, *excluded), 0
+        return (ladder,), 0
 
     monkeypatch.setattr(standings_cache, "read_sums", read_sums)
     monkeypatch.setattr(standings_cache, "_fit", fit)
@@ -61,14 +61,27 @@ def test_a_stopping_server_waits_for_no_fit(rig):
         asyncio.run(asyncio.wait_for(read(), 30))
 
 
-def test_standings_are_fitted_again_only_for_new_results_or_other_exclusions(rig):
+def test_standings_are_fitted_again_only_for_new_results_or_a_recount(rig):
     cache, fits, _ = rig
 
     async def read():
         for progress in (Progress(), Progress(), Progress(recounts=1)):
             await cache.current(QUICK, progress)
         assert len(fits) == 2
-        assert await cache.current(QUICK, progress, frozenset({"eve|1"})) == ("quick", "eve|1")
-        assert await cache.current(QUICK, progress) == ("quick",)
+        await cache.current(QUICK, Progress(recounts=1, ended=1))
+        assert len(fits) == 3
+
+    asyncio.run(read())
+
+
+def test_costly_standings_may_lag_behind_play_but_not_behind_a_ruling(rig, monkeypatch):
+    cache, _, _ = rig
+    numbers = iter(range(9))
+    monkeypatch.setattr(standings_cache, "_fit", lambda ladder, terms: (next(numbers), 60))
+
+    async def read():
+        assert await cache.current(QUICK, Progress(started=4)) == 0
+        assert await cache.current(QUICK, Progress(started=4, ended=1)) == 0
+        assert await cache.current(QUICK, Progress(started=4, ended=1, recounts=1, rulings=1)) == 1
 
     asyncio.run(read())
