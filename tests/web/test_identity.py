@@ -24,7 +24,7 @@ def test_a_friend_joins_by_link_with_the_registration_key(visit, closed_server):
     friend.keyboard.press("Enter")
 
     expect(host.locator("#seats .name")).to_have_text([ada.name, name])
-    square(host, "row 1 column 1").click()
+    square(host, "a3").click()
     expect_news(friend, "Your move.")
     friend.goto("/")
     expect(friend.get_by_role("region", name="Your matches")).to_contain_text("Your move")

@@ -75,13 +75,13 @@ def test_a_move_made_while_the_server_is_down_is_played_when_it_is_back(visit, c
 
     closed_server.stop()
     try:
-        square(page, "row 2 column 2").click()
+        square(page, "b2").click()
         expect(page.locator("#connection")).to_contain_text("out of reach")
     finally:
         closed_server.start()
-    expect(square(page, "row 2 column 2, X")).to_be_visible()
+    expect(square(page, "b2, X")).to_be_visible()
     send(bob, path, type="mark", square=0)
-    expect(square(page, "row 1 column 1, O")).to_be_visible()
+    expect(square(page, "a3, O")).to_be_visible()
     expect(page.locator("#connection")).to_be_empty()
     expect(page.locator("#moves li")).to_have_count(2)
 
@@ -93,7 +93,7 @@ def test_forfeits_show_among_the_moves_and_notes_as_text_once_it_is_over(visit, 
     body = {"turn": 0, "move": {"type": "add", "letter": "g"}, "note": MARKUP}
     bob.post(f"/v1{path}/moves", json=body).raise_for_status()
     page = visit(server, path)
-    said = [f"{ada.name} resigned after a bot\u2019s fault", f"{bob.name}: add g"]
+    said = [f"{ada.name} resigned after a bot\u2019s fault", f"{bob.name}: G"]
     expect(page.locator("#moves .said")).to_have_text(said)
     assert "onerror" not in page.content()
 

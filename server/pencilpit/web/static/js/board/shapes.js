@@ -47,7 +47,7 @@ export function line(element, unit) {
   const diamond = corners.map(([x, y]) => [place[0] + x, place[1] + y]).join(" ");
   const thickness = width || 1.2 * unit;
   const nodes = [
-    isOpen(element) && svg("polygon", { class: "reach", points: diamond }),
+    svg("polygon", { class: "reach", points: diamond, "pointer-events": !isOpen(element) && "none" }),
     stroke("halo", isOpen(element) && reach < 0.5 ? 6 * unit : thickness + 2.4 * unit),
     stroke("stroke", thickness),
   ];
