@@ -75,8 +75,11 @@ def test_every_reply_has_all_the_fields_of_its_schema():
         each for each in vars(shapes).values() if getattr(each, "__module__", "") == shapes.__name__
     ]
     for shape in {Match, *filter(inspect.isclass, structs)} - {shapes.Page}:
-        schema = SCHEMAS.get(shape.__name__) or SCHEMAS[f"Ghost{shape.__name__}"]
-        assert set(shape.__struct_encode_fields__) == schema["properties"].keys(), shape
+        # One shape serves a record's moves and a list's, which have more fields.
+        name = "ListedMove" if shape is shapes.PlayedMove else shape.__name__
+        schema = SCHEMAS.get(name) or SCHEMAS[f"Ghost{name}"]
+        from_the_runner = {"refusals"} if shape is Match else set()
+        assert set(shape.__struct_encode_fields__) == schema["properties"].keys() | from_the_runner
 
 
 def test_a_tour_of_the_sdk_makes_every_request(server):

@@ -8,7 +8,7 @@ import pytest
 from msgspec import Struct
 
 from pencilpit import Game, OpenGame
-from pencilpit.game.discovery import discover
+from pencilpit.game.discovery import built_in_game, discover
 from pencilpit.game.plugin import Plugin, PluginError
 from tests.conftest import OUTSIDE
 from tests.game.games import Race
@@ -155,3 +155,12 @@ def test_types_are_found_through_a_generic_base():
 
     plugin = Plugin(game_of(Family[Left]))
     assert (plugin.state_type, plugin.move_type, plugin.view_type) == (str, Left, str)
+
+
+def test_a_plugin_keeps_a_name_that_a_later_release_gave_to_a_built_in_game(tmp_path, monkeypatch):
+    install_plugins(tmp_path, own_words=named("hangman"), moo="def rules(:")
+    monkeypatch.syspath_prepend(tmp_path)
+    games = discover().games
+    assert games["hangman"].cls.__name__ == "Nim" and built_in_game("hangman") is None
+    assert "moo" not in games
+    assert games["hex"].is_built_in and built_in_game("gomoku").is_built_in

@@ -79,7 +79,7 @@ def pencilpit(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("typed", "name"),
     [
-        ("Dots & Boxes", "dots-and-boxes"),
+        ("Fox & Geese", "fox-and-geese"),
         ("Nine Men\u2019s Morris", "nine-mens-morris"),
         (" Käse_kästchen ", "kase-kastchen"),
         ("./connect-4/", "connect-4"),

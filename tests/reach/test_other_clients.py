@@ -57,7 +57,7 @@ def generate(folder, *source):
 
 def test_a_client_is_generated_for_all_the_built_in_games(tmp_path):
     generate(tmp_path, "--path", ROOT / "openapi" / "v1.json")
-    assert len(list(tmp_path.glob("generated/api/*/*export_records.py"))) == 6
+    assert len(list(tmp_path.glob("generated/api/*/*export_records.py"))) == 13
 
 
 GENERATED_USER = """

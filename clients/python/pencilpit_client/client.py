@@ -142,22 +142,25 @@ class AsyncClient:
         wait: float | None = None,
         step: int | None = None,
         note: str | None = None,
+        retries: int | None = None,
     ) -> Match:
         """Play the turn that `match` shows. With `wait`, return at the next turn or the end.
 
         With `step`, the move is refused if the match has gone beyond that step. A `note` is
-        shown to others once the match is over.
+        shown to others once the match is over. `retries` counts the refused answers before it.
         """
         path = game_path(match.game, "matches", match.id, "moves")
         if match.turn is None:
             raise ValueError(f"It is not your turn in match {match.id}; wait with match(wait=60)")
-        body = {"turn": match.turn, "move": move, **_given(step=step, note=note)}
+        body = {"turn": match.turn, "move": move, **_given(step=step, note=note, retries=retries)}
         return self._live(await self._call("POST", path, Match, {"wait": wait}, body))
 
-    async def resign(self, game: str, match: str, *, fault: bool = False) -> Match:
+    async def resign(
+        self, game: str, match: str, *, fault: bool = False, retries: int | None = None
+    ) -> Match:
         """`fault` says that the bot failed, which standings count apart from giving up."""
         path = game_path(game, "matches", match, "resign")
-        return await self._call("POST", path, Match, {"fault": fault or None})
+        return await self._call("POST", path, Match, {"fault": fault or None, "retries": retries})
 
     async def sample_moves(self, game: str, match: str, count: int = 1) -> list[Any]:
         """Legal moves drawn at random, also in a game that cannot list them."""

@@ -3,6 +3,8 @@
 from pencilpit import hookimpl
 from pencilpit_games.hangman.rules import Hangman
 
+GIVES_WAY = True
+
 
 @hookimpl
 def register_games() -> list[type[Hangman]]:

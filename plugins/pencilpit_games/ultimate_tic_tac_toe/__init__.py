@@ -3,6 +3,8 @@
 from pencilpit import hookimpl
 from pencilpit_games.ultimate_tic_tac_toe.rules import UltimateTicTacToe
 
+GIVES_WAY = True
+
 
 @hookimpl
 def register_games() -> list[type[UltimateTicTacToe]]:

@@ -16,8 +16,9 @@ from pencilpit.api.operation.runner_endpoint import RunnerEndpoint
 from pencilpit.service.service import GameService, Service
 
 JSON_LINES = "application/x-ndjson"
-PLAIN_TEXT = "text/plain"
-"""JSON Lines can also be had as this, since client generators know no type for them."""
+ZIP = "application/zip"
+PLAINER_TYPES = {JSON_LINES: "text/plain", ZIP: "application/octet-stream"}
+"""What else each can be had as, since client generators do not know it."""
 
 
 def routes(operations: Iterable[Operation], service: Service) -> list[HTTPRouteHandler]:
@@ -33,14 +34,16 @@ def runner_routes(operations: Iterable[Operation], service: Service) -> list[HTT
 
 def _endpoint(operation: Operation, service: Service, game: GameService | None) -> ASGIApp:
     endpoint = Endpoint(operation, service, game)
-    if operation.media_type != JSON_LINES:
+    usual = operation.media_type
+    if (plainer := PLAINER_TYPES.get(usual)) is None:
         return endpoint
-    as_text = Endpoint(replace(operation, media_type=f"{PLAIN_TEXT}; charset=utf-8"), service, game)
+    header = f"{plainer}; charset=utf-8" if usual == JSON_LINES else plainer
+    as_plainer = Endpoint(replace(operation, media_type=header), service, game)
 
     async def negotiate(scope: Scope, receive: Receive, send: Send) -> None:
         accepted = dict(scope["headers"]).get(b"accept", b"").decode("latin-1").lower()
-        wants_text = PLAIN_TEXT in accepted and JSON_LINES not in accepted and "*/*" not in accepted
-        await (as_text if wants_text else endpoint)(scope, receive, send)
+        wants_plainer = plainer in accepted and usual not in accepted and "*/*" not in accepted
+        await (as_plainer if wants_plainer else endpoint)(scope, receive, send)
 
     return negotiate
 

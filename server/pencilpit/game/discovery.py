@@ -24,9 +24,11 @@ def discover(*, built_in_only: bool = False) -> Installed:
     sources: dict[str, EntryPoint] = {}
     # Built-in games load first, so that no plugin can take over their stored matches.
     points = sorted(entry_points(group=hook.GROUP), key=lambda p: (not _built_in(p), p.name))
+    points = list(filter(_built_in, points)) if built_in_only else points
+    others = {point.name for point in points if not _built_in(point)}
     for point in points:
-        if built_in_only and not _built_in(point):
-            continue
+        if point.name in others and _gives_way(point):
+            continue  # Even to a plugin that fails to load, whose matches it could not read.
         try:
             classes = _register(point)
         except (Exception, SystemExit) as error:
@@ -35,7 +37,7 @@ def discover(*, built_in_only: bool = False) -> Installed:
         for cls in classes:
             try:
                 plugin = Plugin(cls, is_built_in=_built_in(point))
-                if plugin.name in sources:
+                if plugin.name in sources and not _gives_way(sources[plugin.name]):
                     raise PluginError(
                         f"the name {plugin.name} is taken by the plugin "
                         f"{_describe(sources[plugin.name])}; change {cls.__name__}.name, or "
@@ -49,8 +51,11 @@ def discover(*, built_in_only: bool = False) -> Installed:
 
 
 def built_in_game(name: str) -> Plugin | None:
-    """One of pencilpit's own games, without loading any other. No plugin can take its name."""
-    for point in filter(_built_in, entry_points(group=hook.GROUP, name=name)):
+    """One of pencilpit's own games, without loading any other, unless a plugin may have its name."""
+    points = entry_points(group=hook.GROUP)
+    for point in filter(_built_in, points.select(name=name)):
+        if _gives_way(point) and not all(map(_built_in, points)):
+            return None
         for cls in _register(point):
             if cls.name == name:
                 return Plugin(cls, is_built_in=True)
@@ -59,6 +64,11 @@ def built_in_game(name: str) -> Plugin | None:
 
 def _built_in(point: EntryPoint) -> bool:
     return point.dist is not None and point.dist.name == "pencilpit"
+
+
+def _gives_way(point: EntryPoint) -> bool:
+    """A game that was not in the first release sets this: someone's plugin may have its name."""
+    return _built_in(point) and getattr(point.load(), "GIVES_WAY", False)
 
 
 def _register(point: EntryPoint) -> list[type[AnyGame]]:

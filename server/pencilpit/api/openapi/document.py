@@ -14,7 +14,7 @@ from pencilpit.api.operation.declaration import Operation, Text
 from pencilpit.api.operation.endpoint import IDEMPOTENCY_KEY
 from pencilpit.api.routes import OPERATIONS
 from pencilpit.api.routes.turns import MatchMove
-from pencilpit.api.routing import JSON_LINES, PLAIN_TEXT
+from pencilpit.api.routing import JSON_LINES, PLAINER_TYPES, ZIP
 from pencilpit.api.shapes.fields import GAME_PREFIX, reference
 from pencilpit.game.discovery import discover
 from pencilpit.game.plugin import Plugin
@@ -91,14 +91,15 @@ def _operation(operation: Operation, components: Components) -> Schema:
     summary, _, description = (getdoc(operation.handler) or "").partition("\n\n")
     reply = operation.annotation("return")
     schema = {"type": "string"} if reply is Text else components.of_type[reply]
-    if operation.media_type == "application/zip":
+    if operation.media_type == ZIP:
         schema = {"type": "string", "format": "binary"}
     success: Schema = {
         "description": "Created" if operation.status == 201 else "OK",
         "content": {operation.media_type: {"schema": schema}},
     }
+    if plainer := PLAINER_TYPES.get(operation.media_type):
+        success["content"][plainer] = {"schema": schema}
     if operation.media_type == JSON_LINES:
-        success["content"][PLAIN_TEXT] = {"schema": schema}
         success["headers"] = {"Pencilpit-Warning": _WARNING}
     if operation.links:
         success["links"] = {name: _link(operation, name) for name in operation.links}
