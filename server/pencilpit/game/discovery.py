@@ -51,7 +51,7 @@ def discover(*, built_in_only: bool = False) -> Installed:
 
 
 def built_in_game(name: str) -> Plugin | None:
-    """One of pencilpit's own games, without loading any other, unless a plugin may have its name."""
+    """One of our own games, without loading any other, unless a plugin may have its name."""
     points = entry_points(group=hook.GROUP)
     for point in filter(_built_in, points.select(name=name)):
         if _gives_way(point) and not all(map(_built_in, points)):
