@@ -34,6 +34,7 @@ RENAMED = {
 }
 SEEN_TO = {"cursor", "limit", "offset", "sample", "legal", "turn", "Idempotency-Key"}
 """What the SDK fills in by itself."""
+NOT_REPLIES = {shapes.Page, shapes.RefusedAnswer}
 
 
 def methods_of(cls):
@@ -74,7 +75,7 @@ def test_every_reply_has_all_the_fields_of_its_schema():
     structs = [
         each for each in vars(shapes).values() if getattr(each, "__module__", "") == shapes.__name__
     ]
-    for shape in {Match, *filter(inspect.isclass, structs)} - {shapes.Page}:
+    for shape in {Match, *filter(inspect.isclass, structs)} - NOT_REPLIES:
         # One shape serves a record's moves and a list's, which have more fields.
         name = "ListedMove" if shape is shapes.PlayedMove else shape.__name__
         schema = SCHEMAS.get(name) or SCHEMAS[f"Ghost{name}"]
