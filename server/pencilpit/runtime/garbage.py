@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import thread_time
 
-_PAUSE_SECONDS = 0.008
+_PAUSE_SECONDS = 0.015
 """Steps come as often as makes each about this long, within the next two bounds."""
 _SOONEST_SECONDS = 0.08
-_LATEST_SECONDS = 0.4
+_LATEST_SECONDS = 0.8
 _STEPS_A_REVIEW = 40
 _YOUNG = 1
 _QUICK_BLOCKS = 100_000
