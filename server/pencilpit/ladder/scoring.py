@@ -150,8 +150,6 @@ def is_tiny(plugin: Plugin, options: bytes, seats: int) -> bool:
 
 def _conduct(match: Match, seat: int) -> tuple[int, ...]:
     timer, clock = match.timers[seat], match.setup.clock
-    if not match.forfeits:
-        return 0, 1, 0, 0, timer.moves, timer.spent_ms, 0, 0, 0, timer.retries
     forfeit = next((each for each in match.forfeits if each.seat == seat), None)
     reason = forfeit and ("fault" if forfeit.fault else forfeit.reason)
     counts = Counts(
