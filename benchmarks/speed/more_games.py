@@ -19,7 +19,7 @@ _FIRST_SIX = ("bulls-and-cows", "ghost", "gomoku", "mastermind", "pitfall", "tic
 _PLAYED = "/v1/games/tic-tac-toe"
 _SETTLING_SECONDS = 2
 _ALIKE = 1.2
-_GROWING = (_LISTS, _AT_REST) = ("its lists of every game, ms", "CPU at rest, % of a core")
+_AT_REST = "CPU at rest, % of a core"
 
 _SERVE_ONLY = """
 import sys
@@ -38,7 +38,7 @@ def more_games(findings: Findings, rounds: int, seconds: float) -> None:
         few, many = ([each[side][measure] for each in taken] for side in (0, 1))
         findings.details[f"{measure}, with 6 games"] = Figure.of(few)
         findings.details[f"{measure}, with {len(every)} games"] = Figure.of(many)
-        if measure not in _GROWING:
+        if measure != _AT_REST:
             name = f"{measure.partition(',')[0]}: {len(every)} games against 6"
             findings.targets.append(at_most(name, Figure.ratio(many, few), _ALIKE))
 
@@ -59,7 +59,7 @@ def _round(games: list[str], seconds: float) -> dict[str, float]:
                 "start, ms": 1000 * started,
                 "home page, ms": _median_ms(partial(server.public.get, "/")),
                 "a match of one game, ms": _median_ms(partial(_play, table)),
-                _LISTS: _median_ms(partial(server.public.get, "/overview")),
+                "home page's lists, ms": _median_ms(partial(server.public.get, "/overview")),
                 _AT_REST: 100 * at_rest,
             }
             for seat in table.seats:

@@ -114,8 +114,10 @@ class DotsAndBoxes(OpenGame[Position, Join], frozen=True):
     def name_move(self, view: Position, seat: int, move: Join) -> str:
         return line_name(move)
 
-    def board(self, view: Position, seat: int | None, names: Sequence[str]) -> Board:
-        return draw(view, names)
+    def board(
+        self, view: Position, seat: int | None, names: Sequence[str], forfeited: Sequence[int] = ()
+    ) -> Board:
+        return draw(replace(view, out=tuple(dict.fromkeys((*view.out, *forfeited)))), names)
 
     def bots(self) -> Mapping[str, Strategy[Position, Join]]:
         return {"grabber": grabber, "chainer": Searcher(load_chainer)}

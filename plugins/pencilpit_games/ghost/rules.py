@@ -91,8 +91,15 @@ class Ghost(OpenGame[Position, Move], frozen=True):
             return f"challenge {view.fragment.upper()}"
         return f"{view.fragment.upper()}+{move.letter.upper()}".removeprefix("+")
 
-    def board(self, view: Position, seat: int | None, names: Sequence[str] = _SEATS) -> Board:
-        return draw(view, seat, names, self.legal(view, view.seat), self.lives)
+    def board(
+        self,
+        view: Position,
+        seat: int | None,
+        names: Sequence[str] = _SEATS,
+        forfeited: Sequence[int] = (),
+    ) -> Board:
+        shown = replace(view, out=tuple(dict.fromkeys((*view.out, *forfeited))))
+        return draw(shown, seat, names, self.legal(view, view.seat), self.lives)
 
     def bots(self) -> Mapping[str, Strategy[Position, Move]]:
         return {"speller": speller, "solver": solver}

@@ -9,7 +9,7 @@ from typing import Any
 from pencilpit.game.board import Board
 from pencilpit.game.interface import AnyGame
 
-EXTRAS = {"forfeit": ("rng",), "board": ("names", "picks", "rng")}
+EXTRAS = {"forfeit": ("rng",), "board": ("names", "picks", "rng", "forfeited")}
 
 
 @cache
@@ -36,8 +36,14 @@ def board_of(
     names: Sequence[str],
     picks: Sequence[str],
     rng: Random,
+    forfeited: Sequence[int] = (),
 ) -> Board | None:
-    given = {"names": tuple(names), "picks": tuple(picks), "rng": rng}
+    given = {
+        "names": tuple(names),
+        "picks": tuple(picks),
+        "rng": rng,
+        "forfeited": tuple(forfeited),
+    }
     return game.board(view, seat, **{name: given[name] for name in extras_of(type(game), "board")})
 
 

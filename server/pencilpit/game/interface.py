@@ -197,8 +197,9 @@ class Game(msgspec.Struct, Generic[State, Move, View], frozen=True):
     def board(self, view: View, seat: int | None, *args: Any, **kwargs: Any) -> Board | None:
         """A picture of a seat's view. Its moves are offered only while that seat is to move.
 
-        It may take any of three more parameters. `names` has each seat's player. `picks` has the
+        It may take any of four more parameters. `names` has each seat's player. `picks` has the
         `pick` of each element clicked so far, toward a move. `rng` is this seat's own, for a turn.
+        `forfeited` has, once the match is over, the seats that gave up or ran out of time.
         """
         return None
 
