@@ -182,10 +182,19 @@ class Standings:
                 contender.rating = estimates.rating.item(index)
                 contender.half_width = estimates.half_width.item(index)
 
-    def meetings(self, entries: Mask, opponents: Mask, skip: int, most: int) -> list[Meeting]:
-        """The records of these entries against those, in order of rank."""
+    def meetings(
+        self, entries: Mask, opponents: Mask, skip: int, most: int, *, by_player: bool = False
+    ) -> list[Meeting]:
+        """The records of these entries against those, in order of rank.
+
+        With `by_player`, a player's versions are added together under its best.
+        """
         order = self.table().order
         place, size = np.argsort(order), len(order)
+        if by_player:
+            best = np.full(len(self._players), size)
+            np.minimum.at(best, self._player, place)
+            place = best[self._player]
         found = [np.zeros(0, np.intp)]
         sums: list[Floats] = [np.zeros((4, 0))]
         for first, second, both in self._meetings:
