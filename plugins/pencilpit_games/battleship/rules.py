@@ -1,7 +1,6 @@
 """The rules of Battleship."""
 
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from itertools import compress
 from random import Random
 from typing import ClassVar, Literal, TypeVar
@@ -30,6 +29,7 @@ from pencilpit_games.battleship.position import (
     is_sunk,
 )
 from pencilpit_games.grids import planes, square_name, written
+from pencilpit_games.rules_pages import rules_page_of
 
 _Item = TypeVar("_Item")
 
@@ -153,9 +153,7 @@ class Battleship(Game[State, Move, View], frozen=True):
     def bots(self) -> Mapping[str, Strategy[View, Move]]:
         return {"hunter": hunter, "admiral": admiral}
 
-    @classmethod
-    def rules(cls) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)
 
 
 def _ready(state: State) -> tuple[bool, bool]:

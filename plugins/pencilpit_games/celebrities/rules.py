@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from random import Random
 from typing import Annotated, ClassVar
 
@@ -30,6 +29,7 @@ from pencilpit_games.celebrities.position import (
     Write,
 )
 from pencilpit_games.celebrities.text import folded, has_control_characters, words_in
+from pencilpit_games.rules_pages import rules_page_of
 
 _WANTED = {
     "writing": ((Write,), 'names are being written; send a move of type "write"'),
@@ -219,9 +219,7 @@ class Celebrities(Game[State, Move, View], frozen=True):
     def bots(self) -> Mapping[str, Strategy[View, Move]]:
         return {"novice": novice, "scholar": scholar}
 
-    @classmethod
-    def rules(cls) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)
 
     @classmethod
     def files(cls) -> Mapping[str, str]:

@@ -1,7 +1,6 @@
 """The rules of Dots and Boxes."""
 
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from random import Random
 from typing import Annotated, ClassVar
 
@@ -23,6 +22,7 @@ from pencilpit_games.dots_and_boxes.position import (
     most_sides,
 )
 from pencilpit_games.grids import planes, written
+from pencilpit_games.rules_pages import rules_page_of
 
 _FORFEITED = -1
 _TO_MOVE = [Turn(seat) for seat in range(4)]
@@ -122,6 +122,4 @@ class DotsAndBoxes(OpenGame[Position, Join], frozen=True):
     def bots(self) -> Mapping[str, Strategy[Position, Join]]:
         return {"grabber": grabber, "chainer": Searcher(load_chainer)}
 
-    @classmethod
-    def rules(cls) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)

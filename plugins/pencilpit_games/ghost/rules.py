@@ -1,7 +1,6 @@
 """The rules of Ghost."""
 
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from random import Random
 from string import ascii_lowercase
 from typing import Annotated, ClassVar
@@ -14,6 +13,7 @@ from pencilpit_games.ghost.board import draw
 from pencilpit_games.ghost.bots import solver, speller
 from pencilpit_games.ghost.position import Add, Challenge, Move, Position, Reason, Round
 from pencilpit_games.ghost.words import Downloads, starting_with
+from pencilpit_games.rules_pages import rules_page_of
 
 TOO_LONG = 30
 """Longer than any word. Without a limit, players who never challenge would never finish."""
@@ -104,9 +104,7 @@ class Ghost(OpenGame[Position, Move], frozen=True):
     def bots(self) -> Mapping[str, Strategy[Position, Move]]:
         return {"speller": speller, "solver": solver}
 
-    @classmethod
-    def rules(cls) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)
 
     @classmethod
     def files(cls) -> Mapping[str, str]:

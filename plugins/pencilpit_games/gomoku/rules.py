@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from functools import partial
-from importlib.resources import files
 from itertools import compress
 from random import Random
 from typing import Annotated, ClassVar
@@ -23,6 +22,7 @@ from pencilpit_games.gomoku.position import (
     lines_through,
     places,
 )
+from pencilpit_games.rules_pages import rules_page_of
 
 _FIVE = [stone * 5 for stone in STONES]
 _EXACTLY_FIVE = [re.compile(f"(?<!{stone}){stone}{{5}}(?!{stone})") for stone in STONES]
@@ -113,9 +113,7 @@ class Gomoku(OpenGame[Position, Place], frozen=True):
             "master": Searcher(partial(load_master, self.size, self.exactly_five)),
         }
 
-    @classmethod
-    def rules(cls) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)
 
 
 def _words(move: Place) -> str:

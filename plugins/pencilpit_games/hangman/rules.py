@@ -1,7 +1,6 @@
 """The rules of Hangman."""
 
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from random import Random
 from string import ascii_lowercase
 from typing import Annotated, ClassVar
@@ -25,6 +24,7 @@ from pencilpit_games.hangman.position import (
     found,
 )
 from pencilpit_games.hangman.words import WordMoves, is_listed, words_of
+from pencilpit_games.rules_pages import rules_page_of
 
 _SETTING, _GUESSING = Turn(SETTER), Turn(GUESSER)
 _GUESSES = tuple(map(Guess, ascii_lowercase))
@@ -121,9 +121,7 @@ class Hangman(Game[State, Move, View], frozen=True):
     def bots(self) -> Mapping[str, Strategy[View, Move]]:
         return {"novice": novice, "solver": solver}
 
-    @classmethod
-    def rules(cls) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)
 
     @classmethod
     def files(cls) -> Mapping[str, str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from importlib.resources import files
 from itertools import compress
 from random import Random
 from typing import Annotated, ClassVar
@@ -25,6 +24,7 @@ from pencilpit_games.hex.position import (
     joins_sides,
     places,
 )
+from pencilpit_games.rules_pages import rules_page_of
 
 _ONE_IF_EMPTY = bytes(code == ord(EMPTY) for code in range(256))
 _TO_MOVE = (Turn(0), Turn(1))
@@ -102,6 +102,4 @@ class Hex(OpenGame[Position, Move], frozen=True):
             "bridger": Searcher(partial(load_bridger, self.swap)),
         }
 
-    @classmethod
-    def rules(cls) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)

@@ -13,6 +13,7 @@ from pencilpit_games.code_breaking.bots import house_bots
 from pencilpit_games.code_breaking.codes import Codes
 from pencilpit_games.code_breaking.rules import CodeBreaking, Guesses, Phase, Secrets
 from pencilpit_games.code_breaking.sheet import SEATS, code_field, sheets
+from pencilpit_games.rules_pages import rules_page_of
 
 _COLOURS: dict[str, Colour] = {
     "R": "red",
@@ -91,9 +92,7 @@ class Mastermind(CodeBreaking[Secret | Guess, View], frozen=True):
     def bots(self) -> dict[str, Strategy[View, Secret | Guess]]:
         return house_bots(self, _BOOK)
 
-    @classmethod
-    def rules(cls) -> str:
-        return (files(__package__) / "rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)
 
 
 def _pegs(code: str) -> list[Cell]:

@@ -17,6 +17,7 @@ from pencilpit_games.code_breaking.book import Book
 from pencilpit_games.code_breaking.bots import Guesser, any_that_fits, by_the_book
 from pencilpit_games.code_breaking.codes import Clue, Codes, score
 from pencilpit_games.code_breaking.rules import clue_rows, code_moves
+from pencilpit_games.rules_pages import rules_page_of
 
 _TO_MOVE = Turn(0)
 _BOOK = Book(BullsAndCows().codes(), files("pencilpit_games.bulls_and_cows") / "book.txt")
@@ -125,9 +126,7 @@ class Moo(Game[State, Guess, View], frozen=True):
     def _guess(self, guesser: Guesser, view: View, seat: int, rng: Random) -> Guess:
         return Guess(guesser(self.codes(), _clues(view), rng))
 
-    @classmethod
-    def rules(cls) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)
 
 
 @cache

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from importlib.resources import files
 from random import Random
 from typing import Annotated, ClassVar, TypeAlias
 
@@ -43,6 +42,7 @@ from pencilpit_games.pitfall.state import (
 )
 from pencilpit_games.pitfall.steps import all_across, legal_steps, take_step, why_not_step
 from pencilpit_games.pitfall.view import View, imagined_state, known_state, view_of
+from pencilpit_games.rules_pages import rules_page_of
 
 _Hole: TypeAlias = Annotated[
     str,
@@ -212,9 +212,7 @@ class Pitfall(Game[State, Move, View], frozen=True):
             "master": Searcher(partial(load_master, options)),
         }
 
-    @classmethod
-    def rules(cls) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)
 
 
 def _hide(state: State, seat: int, move: Hide) -> State:

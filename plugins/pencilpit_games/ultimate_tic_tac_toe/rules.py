@@ -1,12 +1,12 @@
 """The rules of Ultimate tic-tac-toe."""
 
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from random import Random
 from typing import ClassVar
 
 from pencilpit import Board, OpenGame, Over, Searcher, Strategy, Turn
 from pencilpit_games.grids import planes, written
+from pencilpit_games.rules_pages import rules_page_of
 from pencilpit_games.ultimate_tic_tac_toe.board import BOARD_NAMES, draw
 from pencilpit_games.ultimate_tic_tac_toe.bots import grabber, load_planner
 from pencilpit_games.ultimate_tic_tac_toe.position import (
@@ -90,9 +90,7 @@ class UltimateTicTacToe(OpenGame[Position, Mark], frozen=True):
     def bots(self) -> Mapping[str, Strategy[Position, Mark]]:
         return {"grabber": grabber, "planner": Searcher(load_planner)}
 
-    @classmethod
-    def rules(cls) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+    rules = rules_page_of(__package__)
 
 
 def _board(number: int) -> str:
