@@ -17,12 +17,13 @@ UNTRIED, MISS, HIT, SUNK = ".ox#"
 
 _Row: TypeAlias = Annotated[int, Meta(ge=0, lt=SIZE, description="From 0 at the top.")]
 _Column: TypeAlias = Annotated[int, Meta(ge=0, lt=SIZE, description="From 0 at the left.")]
+_LENGTHS_IN_WORDS = f"In squares: {', '.join(f'{name} {n}' for name, n in LENGTHS.items())}."
 
 
 class Ship(Struct, frozen=True, gc=False):
     """A ship, which runs across or down from its top left square."""
 
-    name: Annotated[ShipName, Meta(description="They are 5, 4, 3, 3 and 2 squares long.")]
+    name: Annotated[ShipName, Meta(description=_LENGTHS_IN_WORDS)]
     row: _Row
     column: _Column
     direction: Annotated[Literal["across", "down"], Meta(description="Across is to the right.")]
