@@ -112,3 +112,9 @@ def test_a_run_that_fails_leaves_the_output_as_it_was(tmp_path, given, words):
     assert words in run("dataset", given, "--output", "kept.jsonl", status=1).stderr
     assert (tmp_path / "kept.jsonl").read_text() == "precious"
     assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("name", ["moves.CSV", "moves.parquet", "moves.jsonl.gz"])
+def test_json_lines_are_not_written_under_the_name_of_another_format(tmp_path, name):
+    said = run("vectors", "--game", "tic-tac-toe", "--output", name, status=1).stderr
+    assert "end its name in .jsonl" in said and not (tmp_path / name).exists()

@@ -16,11 +16,14 @@ WriteRows: TypeAlias = Callable[[Sequence[Any]], object]
 
 _GROUP_ROWS = 20_000
 _GROUP_BYTES = 16 << 20
+_OTHER_FORMATS = {".csv", ".tsv", ".xlsx", ".parquet", ".npy", ".npz", ".gz", ".zip", ".zst"}
 
 
 @contextmanager
 def row_file(file: Path | None, parquet_of: type[Struct] | None = None) -> Iterator[WriteRows]:
     """With no file, to stdout. A file appears, or is replaced, only once it is whole."""
+    if file and parquet_of is None and (suffix := file.suffix.lower()) in _OTHER_FORMATS:
+        raise PencilpitError(f"{file} would hold JSON Lines, not {suffix}; end its name in .jsonl")
     try:
         with _opened(file) as stream:
             if parquet_of is None:
