@@ -4,6 +4,7 @@ import random
 from random import Random
 from typing import ClassVar
 
+import numpy as np
 import pytest
 from msgspec import Struct
 from msgspec.structs import replace
@@ -178,6 +179,31 @@ class SamplesFromAFixedSeed(Race):
         return Random(1).randint(1, 3)
 
 
+@broken.fails("chance", "play() draws from a generator that it seeds with 7")
+class RollsFromAFixedNumPySeed(Race):
+    """Its rolls are the same in every match."""
+
+    def play(self, state, seat, move, rng):
+        return super().play(state, seat, int(np.random.default_rng(7).integers(1, move + 1)), rng)
+
+
+class SeedsNumPyFromRng(Race):
+    """Its generator is another in each match."""
+
+    def play(self, state, seat, move, rng):
+        own = np.random.default_rng(seed=rng.getrandbits(32))
+        return super().play(state, seat, int(own.integers(1, move + 1)), rng)
+
+
+@broken.fails("errors", "IndexError")
+class CannotDrawAForfeit(Race):
+    """Its board fails only once a seat has resigned."""
+
+    def board(self, view, seat, forfeited):
+        gone = [Text(view.steps[99]) for _ in forfeited]
+        return [*gone, Buttons([Button(str(step), step) for step in (1, 2, 3)])]
+
+
 class SeedsItsOwnFromRng(Tricks):
     """It has a generator of its own, but not the same one twice."""
 
@@ -311,7 +337,18 @@ def test_a_planted_mistake_is_found(game, verdict, words):
 
 
 @pytest.mark.parametrize(
-    "game", [Scores, ForfeitByLot, SealedBids, TiesGoByLot, SeedsItsOwnFromRng, Typed, Word, Hat]
+    "game",
+    [
+        Scores,
+        ForfeitByLot,
+        SealedBids,
+        TiesGoByLot,
+        SeedsItsOwnFromRng,
+        SeedsNumPyFromRng,
+        Typed,
+        Word,
+        Hat,
+    ],
 )
 def test_what_only_looks_like_one_passes(game):
     check_game(game, matches=6)

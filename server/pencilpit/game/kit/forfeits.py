@@ -3,6 +3,7 @@
 from random import Random
 from typing import Any
 
+from pencilpit.game.extras import extras_of
 from pencilpit.game.interface import Over, Turn
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.plain import contrast
@@ -17,6 +18,10 @@ _PLAYED_ON = 0.25
 
 def check_forfeits(position: TracedPosition, rng: Random) -> None:
     setup = position.setup
+    if position.to_move and "forfeited" in extras_of(setup.plugin.cls, "board"):
+        position.board(
+            position.game.view(position.state, None), None, forfeited=position.to_move[:1]
+        )
     if not position.to_move or not setup.plugin.defines("forfeit"):
         return
     seats = sorted(set(range(setup.seats)) - position.resigned)

@@ -100,12 +100,18 @@ class TracedPosition:
             positions.append(before)
         return positions[::-1]
 
-    def board(self, view: Any, viewer: int | None, picks: Sequence[str] = ()) -> Board | None:
+    def board(
+        self,
+        view: Any,
+        viewer: int | None,
+        picks: Sequence[str] = (),
+        forfeited: Sequence[int] = (),
+    ) -> Board | None:
         names, rng = (
             seat_names([None] * self.setup.seats),
             Chance(b"board %d" % self.seed, self.step),
         )
-        return board_of(self.game, view, viewer, names, picks, rng)
+        return board_of(self.game, view, viewer, names, picks, rng, forfeited)
 
     def allows(self, seat: int, move: Any) -> bool:
         if move is RESIGNS:

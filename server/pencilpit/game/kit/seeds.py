@@ -1,13 +1,15 @@
 """Finds a generator of the game's own that is seeded alike in every match.
 
-Such a game is pure and deterministic, so only watching `Random.seed` being called can tell.
+Such a game is pure and deterministic, so only watching a generator being seeded can tell.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from random import Random
 from types import FrameType
+from typing import Any
 
 from pencilpit.game.kit.flaw import Flaw
 from pencilpit.game.kit.position import TracedPosition
@@ -65,7 +67,28 @@ def _seeds_in(call: Callable[[], object]) -> list[object]:
     profiler = sys.getprofile()
     sys.setprofile(watch)
     try:
-        call()
+        with _watching_numpy(seeds):
+            call()
     finally:
         sys.setprofile(profiler)
     return [seed for seed in seeds if seed is not None]
+
+
+@contextmanager
+def _watching_numpy(seeds: list[object]) -> Iterator[None]:
+    """Its functions are compiled, so a profiler does not see them called."""
+    module = sys.modules.get("numpy.random")
+    originals = {name: getattr(module, name) for name in ("default_rng", "seed") if module}
+
+    def watched(original: Callable[[Any], Any], seed: Any = None) -> Any:
+        if isinstance(seed, int):
+            seeds.append(seed)
+        return original(seed)
+
+    for name, original in originals.items():
+        setattr(module, name, partial(watched, original))
+    try:
+        yield
+    finally:
+        for name, original in originals.items():
+            setattr(module, name, original)
