@@ -188,7 +188,7 @@ def test_a_folder_is_not_taken_for_a_matchs_id(replay, tmp_path, monkeypatch):
 
 def test_a_seat_is_told_of_a_secret_move_when_the_rules_reveal_it(replay, tmp_path, monkeypatch):
     plugin = Plugin(SealedBids)
-    monkeypatch.setattr("pencilpit.cli.commands.replay.built_in_game", lambda name: plugin)
+    monkeypatch.setattr("pencilpit.game.discovery.built_in_game", lambda name: plugin)
     match = started(plugin)
     for seat, coins in ((0, 3), (1, 2)):
         match = attempt(plugin, match, seat, coins).apply(match, 0)

@@ -8,7 +8,7 @@ import pytest
 from msgspec import Struct
 
 from pencilpit import Game, OpenGame
-from pencilpit.game.discovery import built_in_game, discover
+from pencilpit.game.discovery import built_in_game, discover, discover_for
 from pencilpit.game.plugin import Plugin, PluginError
 from tests.conftest import OUTSIDE
 from tests.game.games import Race
@@ -164,3 +164,10 @@ def test_a_plugin_keeps_a_name_that_a_later_release_gave_to_a_built_in_game(tmp_
     assert games["hangman"].cls.__name__ == "Nim" and built_in_game("hangman") is None
     assert "moo" not in games
     assert games["hex"].is_built_in and built_in_game("gomoku").is_built_in
+    assert discover_for("hangman").games["hangman"].cls.__name__ == "Nim"
+    assert {"hex", "hangman", "gomoku"} & discover().giving_way == {"hex"}
+
+
+def test_finding_a_built_in_game_loads_no_other():
+    assert list(discover_for("gomoku").games) == ["gomoku"]
+    assert discover_for("chess").games.keys() == discover().games.keys()

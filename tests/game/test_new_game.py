@@ -113,6 +113,12 @@ def test_a_name_that_cannot_work_is_refused_and_nothing_is_written(pencilpit, ty
     assert words in result.output
 
 
+def test_a_name_that_was_free_in_the_first_release_still_is(pencilpit):
+    result = pencilpit("new-game", "Hex")
+    assert result.exit_code == 0 and "in place of the built-in hex" in result.output
+    assert run_path("hex/pencilpit_hex.py")["Hex"].name == "hex"
+
+
 def test_an_authors_work_is_never_written_over(pencilpit):
     pencilpit("new-game", "sprouts")
     (module := Path("sprouts/pencilpit_sprouts.py")).write_text("mine")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from importlib.metadata import EntryPoint, entry_points
+from functools import lru_cache
+from importlib.metadata import Distribution, EntryPoint, entry_points
 from traceback import extract_tb
 
 import pluggy
@@ -17,6 +18,8 @@ class Installed:
     games: dict[str, Plugin] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
     """One plain message for each plugin or game that was skipped."""
+    giving_way: set[str] = field(default_factory=set)
+    """The built-in games among `games` whose names a plugin may take."""
 
 
 def discover(*, built_in_only: bool = False) -> Installed:
@@ -47,7 +50,14 @@ def discover(*, built_in_only: bool = False) -> Installed:
             except (Exception, SystemExit) as error:
                 installed.failures.append(_failure(point, error))
     installed.games = dict(sorted(installed.games.items()))
+    installed.giving_way = {name for name, point in sources.items() if _gives_way(point)}
     return installed
+
+
+def discover_for(name: str) -> Installed:
+    """As much as it takes to find one game: that game alone if it is built in, or else all."""
+    plugin = built_in_game(name)
+    return discover() if plugin is None else Installed({name: plugin})
 
 
 def built_in_game(name: str) -> Plugin | None:
@@ -63,7 +73,13 @@ def built_in_game(name: str) -> Plugin | None:
 
 
 def _built_in(point: EntryPoint) -> bool:
-    return point.dist is not None and point.dist.name == "pencilpit"
+    return point.dist is not None and _is_ours(point.dist)
+
+
+@lru_cache(maxsize=32)
+def _is_ours(package: Distribution) -> bool:
+    """Kept, since each reading of a package's name parses its whole README."""
+    return package.name == "pencilpit"
 
 
 def _gives_way(point: EntryPoint) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from pencilpit import Strategy
-from pencilpit.game.discovery import built_in_game, discover
+from pencilpit.game.discovery import discover_for
 from pencilpit.game.interface import AnyGame
 from pencilpit.game.plugin import HOUSE_PREFIX, Plugin
 from pencilpit.game.search import search
@@ -100,4 +100,4 @@ class HouseBot:
 if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING, format="house bots: %(message)s")
     game, bot = sys.argv[1:]
-    Worker().serve(lambda: Code(HouseBot(built_in_game(game) or discover().games[game], bot)))
+    Worker().serve(lambda: Code(HouseBot(discover_for(game).games[game], bot)))

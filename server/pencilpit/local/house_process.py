@@ -3,7 +3,7 @@
 import logging
 import sys
 
-from pencilpit.game.discovery import built_in_game, discover
+from pencilpit.game.discovery import discover_for
 from pencilpit.house.strategy import HouseBot
 from pencilpit_client.local_worker import LocalWorker
 from pencilpit_client.python_file import Code
@@ -13,7 +13,7 @@ if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
 
     def load() -> Code:
-        plugin = built_in_game(game) or discover().games[game]
+        plugin = discover_for(game).games[game]
         return Code(HouseBot(plugin, name, repeatable=bool(repeatable)), str(plugin.version))
 
     LocalWorker().serve(load, int(seed))

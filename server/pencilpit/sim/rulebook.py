@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import msgspec
 
-from pencilpit.game.discovery import built_in_game, discover
+from pencilpit.game.discovery import discover_for
 from pencilpit.game.interface import AnyGame, Game
 from pencilpit.game.plugin import Plugin, PluginError
 from pencilpit.game.reading import Unreadable
@@ -118,14 +118,13 @@ def find_plugin(game: str | type[AnyGame]) -> Plugin:
 
 @cache
 def _named(name: str) -> Plugin:
-    if (plugin := built_in_game(name)) is None:
-        installed = discover()
-        if (plugin := installed.games.get(name)) is None:
-            problem = (
-                f"The game {name} is not installed here; install its plugin with pip. "
-                f"The installed games are {', '.join(installed.games)}"
-            )
-            raise SimulationError("\n".join([problem, *installed.failures]))
+    installed = discover_for(name)
+    if (plugin := installed.games.get(name)) is None:
+        problem = (
+            f"The game {name} is not installed here; install its plugin with pip. "
+            f"The installed games are {', '.join(installed.games)}"
+        )
+        raise SimulationError("\n".join([problem, *installed.failures]))
     return plugin
 
 

@@ -30,7 +30,8 @@ def new_game(name: str) -> None:
     folder = Path(name)
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         raise click.ClickException(f"./{name} already exists; move it, or choose another name")
-    if name in discover().games:
+    installed = discover()
+    if name in installed.games.keys() - installed.giving_way:
         raise click.ClickException(f"A game named {name} is installed; choose another name")
     if find_spec(words["module"]) is not None:
         raise click.ClickException(f"The module {words['module']} exists; choose another name")
@@ -47,6 +48,8 @@ def new_game(name: str) -> None:
         f"Test it:\n  {pencilpit()} check {name}\n"
         f"Play it in a browser:\n  {pencilpit()} serve"
     )
+    if name in installed.giving_way:
+        click.echo(f"\nOnce installed, it is served in place of the built-in {name}.")
 
 
 def _tidy(typed: str) -> str:

@@ -17,7 +17,7 @@ from pencilpit.cli.output.terminal import note, out, reporting, tell
 from pencilpit.cli.replaying.frames import Frames, LocalFrames, ServerFrames
 from pencilpit.cli.replaying.reads import ReplayReads
 from pencilpit.cli.replaying.record_files import names_a_file, read_record
-from pencilpit.game.discovery import built_in_game, discover
+from pencilpit.game.discovery import discover_for
 from pencilpit_client import ApiError, BotError, Client, Match, PencilpitError
 from pencilpit_client.bot import Bot
 from pencilpit_client.faults import refused
@@ -92,7 +92,7 @@ def _open(match: str, game: str | None, url: str, line: int | None) -> tuple[Rec
         client = Client(url)
         record = _download(client, match.strip(), game)
     os.environ["PENCILPIT_URL"] = url
-    plugin = built_in_game(record.game) or discover().games.get(record.game)
+    plugin = discover_for(record.game).games.get(record.game)
     if plugin is not None and plugin.version == record.version:
         return record, LocalFrames(record, plugin)
     if client is None:

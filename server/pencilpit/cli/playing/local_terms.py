@@ -16,7 +16,7 @@ from pencilpit.cli.output.terminal import note
 from pencilpit.cli.playing.lineup import Contestant
 from pencilpit.cli.playing.options import Terms
 from pencilpit.cli.playing.seat_plan import SeatPlan
-from pencilpit.game.discovery import built_in_game, discover
+from pencilpit.game.discovery import discover_for
 from pencilpit.game.plugin import Plugin
 from pencilpit.game.reading import Reader
 from pencilpit.ladder.model import DUEL_PREFIX, DuelTerms, Ladder
@@ -32,9 +32,7 @@ _MOST_DEFAULT_LANES = 4
 
 
 def find_plugin(typed: str) -> Plugin:
-    if (plugin := built_in_game(typed)) is not None:
-        return plugin
-    installed = discover()
+    installed = discover_for(typed)
     for failure in installed.failures:
         note(failure, "yellow")
     return installed.games[choose(typed, list(installed.games), "game")]
