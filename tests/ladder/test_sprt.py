@@ -46,6 +46,15 @@ def test_a_duel_ends_with_finite_figures_when_every_pair_ends_alike(payoffs, exp
     assert (low > 0) == (expected == "stronger")
 
 
+@pytest.mark.parametrize("stakes", [(1, 2, 3), (1, 1, 1, 6)], ids=str)
+@pytest.mark.parametrize(("sign", "expected"), [(1, "stronger"), (-1, "not_stronger")])
+def test_a_duel_ends_soon_when_one_side_takes_every_match_at_varying_stakes(stakes, sign, expected):
+    rng, pairs = Random(4), Pairs()
+    for _ in range(120):
+        pairs = add_pair(pairs, [sign * rng.choice(stakes) for _ in range(2)])
+    assert decide(pairs, 20) == expected
+
+
 def test_the_interval_holds_the_true_difference_about_95_times_in_100():
     rng = Random(3)
     held = 0

@@ -19,6 +19,7 @@ _STALE_GAMES = 60
 _STALE_SHARE = 0.05
 """A duel stops after this many games without a new one, plus this share of its distinct ones."""
 _MOSTLY_REPEATS = 0.5
+_ONE_SIDED = 0.8
 
 
 class Difference(NamedTuple):
@@ -89,7 +90,14 @@ def log_likelihood_ratio(pairs: Pairs, margin: float) -> float:
         return 0.0
     guarded = _regularised(pairs, 1)
     ahead = 1 / (1 + math.exp(-margin / ELO))
-    return _misfit(guarded, 0.5) - _misfit(guarded, ahead)
+    ratio = _misfit(guarded, 0.5) - _misfit(guarded, ahead)
+    share = guarded.won / (guarded.won + guarded.lost)
+    if 1 - _ONE_SIDED <= share <= max(_ONE_SIDED, ahead):
+        return ratio
+    # If one side takes every pair, at varying stakes, each share explains that with a variance of
+    # its own, and the ratio stops growing. With one variance for both it does not.
+    gain = _surplus(guarded, 0.5) ** 2 - _surplus(guarded, ahead) ** 2
+    return max(ratio, gain / (2 * _squares(guarded, (0.5 + ahead) / 2)), key=abs)
 
 
 def decide(pairs: Pairs, margin: float) -> Verdict | None:
@@ -124,6 +132,10 @@ def _regularised(pairs: Pairs, extra: float) -> Pairs:
     )
 
 
+def _surplus(pairs: Pairs, share: float) -> float:
+    return (1 - share) * pairs.won - share * pairs.lost
+
+
 def _squares(pairs: Pairs, share: float) -> float:
     """The summed squares of each pair's surplus over winning `share` of its weight."""
     rest = 1 - share
@@ -136,5 +148,5 @@ def _squares(pairs: Pairs, share: float) -> float:
 
 def _misfit(pairs: Pairs, share: float) -> float:
     """The log likelihood given up by holding the mean surplus at zero, its variance unknown."""
-    surplus = (1 - share) * pairs.won - share * pairs.lost
+    surplus = _surplus(pairs, share)
     return -pairs.pairs / 2 * math.log1p(-(surplus**2) / (pairs.pairs * _squares(pairs, share)))
