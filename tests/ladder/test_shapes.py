@@ -41,6 +41,17 @@ def test_an_entry_that_plays_only_the_favoured_role_is_not_credited_with_its_adv
     assert sorted(standings.table("guesser").order) == [1, 2, 4, 5]
 
 
+def test_the_only_player_of_a_role_is_as_doubtful_as_before_it_played():
+    field = Field(Random(0), SHAPES["two roles"], 6)
+    for seatings in [[[0, 1]], [[0, 4]]] * 50:
+        field.count(seatings, [field.payoffs(each) for each in seatings])
+    setter, guesser, *_ = field.rows()
+    assert (setter.half_width, setter.by_role["setter"].half_width) == pytest.approx(
+        (980, 980), 1e-3
+    )
+    assert 20 < guesser.half_width < 300
+
+
 def test_a_bot_is_rated_for_what_it_adds_and_not_for_its_usual_partner():
     field = Field(Random(0), SHAPES["two teams of two"], 6)
     field.strengths = [{"": each} for each in (500, -100, 0, 0, 0, 100)]

@@ -57,6 +57,8 @@ def fit(
     for within in model.roles.values():
         strength[within] -= strength[within].mean()
         shared[within] -= _field(own[within], shared[within])
+        if within.stop - within.start == 1:
+            own[within] = 1 / _PRIOR_PRECISION  # Alone in a role, it is compared with nobody.
 
     def over(parts: Iterable[slice]) -> Estimates:
         roles, rating, variance = np.zeros((3, entries))
