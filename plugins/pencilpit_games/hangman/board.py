@@ -38,6 +38,7 @@ def draw(view: View, viewer: int | None, names: Sequence[str]) -> Board:
     if view.word and BLANK in view.pattern:
         parts.append(Text(f"The word is {view.word.upper()}."))
     if viewer == GUESSER:
-        keys = [Button(key.upper(), Guess(key)) for key in ascii_lowercase if key not in tried]
+        # A used key stays, inert, or the second half of a double tap would land on its neighbour.
+        keys = [Button(k.upper(), None if k in tried else Guess(k)) for k in ascii_lowercase]
         parts.append(Buttons(keys))
     return parts

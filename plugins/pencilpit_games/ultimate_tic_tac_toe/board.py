@@ -36,16 +36,17 @@ def draw(view: Position, names: Sequence[str], *, is_over: bool) -> Board:
         parts.append(Text(f"{names[view.seat]} ({MARKS[view.seat]}) must play in {where}."))
     for name, mark in zip(names, MARKS, strict=True):
         if won := [BOARD_NAMES[board] for board in range(9) if view.results[board] == mark]:
-            parts.append(Text(f"{name} ({mark}) has won: {', '.join(won)}.", "small"))
+            parts.append(Text(f"{name} ({mark}) has these boards: {', '.join(won)}.", "small"))
     return parts
 
 
 def _cell(view: Position, at: Mark, playable: Sequence[int]) -> Cell:
     mark, standing = view.boards[at.board][at.square], view.results[at.board]
-    ground: Literal["shaded"] | None = "shaded" if at.board in playable else None
+    is_playable = at.board in playable
+    ground: Literal["shaded"] | None = "shaded" if playable and not is_playable else None
     wash = MARKS.index(standing) if standing in MARKS else None
     if mark == OPEN:
-        return Cell(name=mark_name(at), ground=ground, wash=wash, move=at if ground else None)
+        return Cell(name=mark_name(at), ground=ground, wash=wash, move=at if is_playable else None)
     return Cell(
         mark,
         name=mark_name(at),
