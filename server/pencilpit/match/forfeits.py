@@ -8,7 +8,7 @@ from pencilpit.game.interface import Over
 from pencilpit.match.advance import abort, advance, finish
 from pencilpit.match.model import Forfeit, Match
 from pencilpit.match.moves import match_over
-from pencilpit.match.position import Position
+from pencilpit.match.position import GameError, Position
 
 
 def resign(match: Match, player: str, now: int, fault: bool = False) -> Match:
@@ -29,10 +29,25 @@ def resign(match: Match, player: str, now: int, fault: bool = False) -> Match:
     return match
 
 
+def is_out(match: Match, seat: int) -> bool:
+    """Whether the others play on without this seat: it has forfeited, or has nothing to forfeit."""
+    position = match.position
+    if position is None or seat in match.to_move or len(match.players) < 3:
+        return False
+    if match.has_forfeited(seat):
+        return True
+    try:
+        after = position.forfeit(seat, match.setup.seed)
+        return isinstance(after, Position) and after.stored == position.stored
+    except GameError:
+        return False
+
+
 def expire(match: Match, now: int, was_there: Callable[[Match, int], bool]) -> Match:
     """Enforce the deadline, if it has passed.
 
-    A seat that never moved is a no-show, unless `was_there` knows that it saw the match.
+    A seat that never moved is a no-show, unless it was attended or `was_there` knows that it saw
+    the match.
     """
     if match.deadline is None or now < match.deadline:
         return match
@@ -43,7 +58,8 @@ def expire(match: Match, now: int, was_there: Callable[[Match, int], bool]) -> M
     late = [seat for seat in match.to_move if timers[seat].deadline(clock) == match.deadline]
     if any(map(match.is_hosted, late)):
         return abort(match, "aborted")  # No runner came, which is not the bot's fault.
-    absent = [seat for seat in late if not timers[seat].moves and not was_there(match, seat)]
+    unproven = [seat for seat in late if not timers[seat].moves and seat not in match.attended]
+    absent = [seat for seat in unproven if not was_there(match, seat)]
     if absent and not _noted(match, absent, "no_show").outlives_no_shows:
         return _no_show(match, absent)
     return time_out(match, late, now, absent)

@@ -90,6 +90,10 @@ class Match(Struct, frozen=True, gc=False):
     """None unless playing, and None then too if the installed game cannot read the state."""
     hosting: Hosting | None = None
     """None unless a hosted bot has a seat."""
+    attended: tuple[int, ...] = ()
+    """The seats that a person has taken at the match's page. None of them is a no-show."""
+    walk_ins: tuple[int, ...] = ()
+    """While it waits: the seats that were open, and have been taken."""
 
     def is_hosted(self, seat: int) -> bool:
         return self.hosting is not None and self.hosting.bots[seat] is not None

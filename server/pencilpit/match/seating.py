@@ -31,7 +31,8 @@ def start_if_ready(match: Match, plugin: Plugin, now: int) -> Match:
         return match
     setup, seats = match.setup, len(match.players)
     position = Position.start(plugin, setup.options, seats, setup.seed, match_id=setup.id)
-    return advance(replace(match, began=now), position, list(match.timers), now, 0, match.log)
+    begun = replace(match, began=now, walk_ins=())
+    return advance(begun, position, list(match.timers), now, 0, match.log)
 
 
 def play_opening_move(match: Match, plugin: Plugin, move: bytes, now: int) -> Match:
@@ -56,9 +57,46 @@ def join(match: Match, player: str) -> Match:
         raise match_over(match)
     if seat is None:
         seat = match.players.index(None)
+        match = replace(match, walk_ins=(*match.walk_ins, seat))
+    return _seated(match, seat, player, joined=True)
+
+
+def attend(match: Match, player: str) -> Match:
+    """Note that a person is at the player's seat. A ladder keeps its own account of who came."""
+    seat = match.require_seat(player)
+    if not awaits_attendance(match, seat):
+        return match
+    return replace(match, revision=match.revision + 1, attended=(*match.attended, seat))
+
+
+def awaits_attendance(match: Match, seat: int) -> bool:
+    """Whether `attend` would keep this seat from being taken for a no-show."""
+    is_casual = match.ending is None and match.setup.pairing is None and match.hosting is None
+    is_unproven = not match.timers[seat].moves and seat not in match.attended
+    return is_casual and match.joined[seat] and is_unproven
+
+
+def leave(match: Match, player: str) -> Match:
+    """Undo a guest's `join`, so that the others may go on waiting."""
+    seat = match.seat_of(player)
+    if seat is None or not match.joined[seat] or match.ending is not None:
+        return match
+    if match.status != "waiting":
+        raise Refusal("invalid_request", "Play has begun, so the way to leave is to resign")
+    if player == match.setup.creator:
+        raise Refusal("invalid_request", "You made this match, so you can only call it off")
+    vacated = replace(
+        match,
+        attended=tuple(each for each in match.attended if each != seat),
+        walk_ins=tuple(each for each in match.walk_ins if each != seat),
+    )
+    return _seated(vacated, seat, None if seat in match.walk_ins else player, joined=False)
+
+
+def _seated(match: Match, seat: int, player: str | None, *, joined: bool) -> Match:
     return replace(
         match,
         revision=match.revision + 1,
         players=(*match.players[:seat], player, *match.players[seat + 1 :]),
-        joined=(*match.joined[:seat], True, *match.joined[seat + 1 :]),
+        joined=(*match.joined[:seat], joined, *match.joined[seat + 1 :]),
     )

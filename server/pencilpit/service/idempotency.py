@@ -1,5 +1,7 @@
 """Making a thing once, however often its request is repeated."""
 
+from typing import Protocol
+
 from msgspec import msgpack
 
 from pencilpit.match.refusal import Refusal
@@ -7,6 +9,16 @@ from pencilpit.service.players import key_reused
 from pencilpit.store.commit import Commit, Conflict
 from pencilpit.store.creations import Creation
 from pencilpit.store.game import GameStore
+
+
+class Once(Protocol):
+    """What keeps a second request from making a second thing."""
+
+    def claim(self, made_id: str) -> Commit:
+        """To be absorbed by the commit that makes it."""
+
+    async def earlier(self, conflict: Conflict) -> str | None:
+        """After that commit has failed: the id of what a repeat made, or None at a limit."""
 
 
 class IdempotentCreate:
@@ -17,11 +29,9 @@ class IdempotentCreate:
         self._creation = None if key is None else Creation(player, key, msgpack.encode(request))
 
     def claim(self, made_id: str) -> Commit:
-        """To be absorbed by the commit that makes it."""
         return self._creation.claim(self._store, made_id) if self._creation else Commit()
 
     async def earlier(self, conflict: Conflict) -> str | None:
-        """After that commit has failed: the id of what a repeat made, or None at a limit."""
         if self._creation and (earlier := await self._creation.earlier(self._store)):
             made_id, same_request = earlier
             if not same_request:

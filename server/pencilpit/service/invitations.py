@@ -12,7 +12,7 @@ from pencilpit.match.clock import Clock
 from pencilpit.match.model import Match
 from pencilpit.match.position import GameError
 from pencilpit.match.refusal import Refusal
-from pencilpit.service.idempotency import IdempotentCreate
+from pencilpit.service.idempotency import IdempotentCreate, Once
 from pencilpit.service.limits import no_room
 from pencilpit.service.players import Players, is_house
 from pencilpit.service.referee import Referee, look
@@ -30,7 +30,7 @@ class _Request(Struct, frozen=True):
     players: tuple[str | None, ...]
     options: bytes
     clock: Clock
-    once: IdempotentCreate
+    once: Once
 
     @property
     def joined(self) -> tuple[bool, ...]:
@@ -60,8 +60,9 @@ class Invitations:
         names: Sequence[str | None],
         game: AnyGame,
         clock: Clock,
-        idempotency_key: str | None,
+        once: Once | str | None,
     ) -> Match:
+        """`once` is most often the request's idempotency key."""
         options = self._setups.checked_options(game, len(names))
         players = tuple([name and await self.player(name) for name in names])
         if creator not in players:
@@ -70,7 +71,8 @@ class Invitations:
         if twice := next((each for each in guests if guests.count(each) > 1), None):
             detail = f"{twice} is named twice; a player takes one seat, so register another"
             raise Refusal("invalid_setup", detail)
-        once = IdempotentCreate(self._store, creator, idempotency_key, (players, options, clock))
+        if once is None or isinstance(once, str):
+            once = IdempotentCreate(self._store, creator, once, (players, options, clock))
         request = _Request(creator, players, options, clock, once)
         (made,) = await self._batcher.submit([request])
         if isinstance(made, Match):

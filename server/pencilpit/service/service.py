@@ -29,8 +29,10 @@ from pencilpit.service.ladders.tournaments import Tournaments
 from pencilpit.service.ladders.upgrades import RulesUpgrade
 from pencilpit.service.long_poll import LongPolls
 from pencilpit.service.matches import Matches
+from pencilpit.service.open_matches import OpenMatches
 from pencilpit.service.players import Players
 from pencilpit.service.referee import Referee
+from pencilpit.service.rematches import Rematches
 from pencilpit.service.settings import Settings
 from pencilpit.service.setups import Setups
 from pencilpit.service.turns import TurnService
@@ -63,6 +65,8 @@ class GameService:
         self.referee = Referee(store, self.presence)
         self.matches = Matches(store, self.referee)
         self.invitations = Invitations(store, self.referee, self.setups, players, settings)
+        self.rematches = Rematches(store, self.invitations)
+        self.open_matches = OpenMatches(store)
         self.turns = TurnService(store, self.referee)
         self.ladders = Ladders(store, self.setups, self.invitations, settings)
         self.activity = Activity(store, settings, house_bots, languages)

@@ -38,6 +38,8 @@ class _Stored(Struct, array_like=True):
     body: bytes
     """The state while playing, and the moves once ended."""
     hosting: Hosting | None = None
+    attended: tuple[int, ...] = ()
+    walk_ins: tuple[int, ...] = ()
 
 
 _encode = msgpack.Encoder().encode
@@ -62,6 +64,8 @@ def encode(match: Match) -> bytes:
             match.ending,
             bytes(match.log) if match.ending else state,
             match.hosting,
+            match.attended,
+            match.walk_ins,
         )
     )
     if match.ending is None:
@@ -99,6 +103,8 @@ def decode(plugin: Plugin | None, data: bytes, log: bytes | None) -> Match | Non
         Log(stored.body if stored.ending else log or b""),
         _position(plugin, stored) if plugin else None,
         stored.hosting,
+        stored.attended,
+        stored.walk_ins,
     )
 
 

@@ -187,6 +187,10 @@ class GameKeys:
         """String: an unfinished match's moves, appended one by one."""
         return f"{self.base}log:{match_id}"
 
+    def rematch(self, match_id: str) -> str:
+        """String that expires: the id of the match that was offered after this ended one."""
+        return f"{self.base}rematch:{match_id}"
+
     def turns(self, player: str) -> str:
         """Sorted set: `id|turn|revision|ladder|version` where a player is to move, by deadline."""
         return f"{self.base}turns:{player}"

@@ -19,7 +19,7 @@ from pencilpit.match.position import GameError, file_names
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.service import GameService, Service
 from pencilpit.store.errors import Unavailable
-from pencilpit.web import overview, shapes
+from pencilpit.web import match_page, overview, shapes
 from pencilpit.web.assets import Assets
 from pencilpit.web.reference import reference
 from pencilpit.web.rendering import Renderer
@@ -59,7 +59,7 @@ class Site:
             "/docs": self._docs,
             "/static/{digest:str}/{name:path}": self._asset,
         }
-        own = routes(overview.operations, self._service)
+        own = routes([*overview.operations, *match_page.operations], self._service)
         return [*own, *(route(path, http_method=_READ)(page) for path, page in pages.items())]
 
     def preparations(self) -> list[Callable[[], object]]:
@@ -130,9 +130,7 @@ class Site:
         return reply
 
     def _find(self, game: str) -> GameService:
-        if (found := self._service.games.get(game.lower())) is None:
-            raise Refusal("not_found", f"No game is named {quote(game)}")
-        return found
+        return match_page.find_game(self._service, game)
 
     def _example_moves(self, plugin: Plugin) -> list[tuple[str, str]]:
         """Each type of move: what it does, and one as JSON."""
