@@ -2,15 +2,18 @@ import { get } from "../api.js";
 import { miniature } from "../board/miniature.js";
 import { copyable } from "../copying.js";
 import { byId, empty, fill, h, refill } from "../dom.js";
+import { onChange } from "../identity.js";
 import { writerFor } from "../ladder/scale.js";
 import { matchesPage, playerLink, versionTag } from "../links.js";
 import { matchList } from "../match_list.js";
 import { madeUpName } from "../names.js";
-import { given, keepFresh, titles } from "../page.js";
+import { complain, given, keepFresh, titles } from "../page.js";
 
 const BOT = `echo > bot.py 'import random
 def play(match):
     return random.choice(match.legal_moves)'`;
+const FOLD = 7;
+let isUnfolded = history.state?.isUnfolded ?? false;
 
 function showLeaders(card, items) {
   const { game } = card.dataset;
@@ -33,8 +36,24 @@ async function showOverview() {
   for (const card of cards) showLeaders(card, leaders[card.dataset.game]);
   const none = empty("No match has been played yet. Yours could be the first.");
   fill(byId("live"), latest.length ? matchList(latest, { withGame: true }) : none);
-  byId("yours").hidden = !yours.length;
-  fill(byId("your-matches"), matchList(yours, { withGame: true }));
+  showYours(yours);
+}
+
+/** Those that wait for the visitor come first, and are never folded away. */
+function showYours(matches) {
+  const waits = ({ seat, joined, to_move: toMove }) => toMove.includes(seat) || !joined[seat];
+  const shown = matches.filter((match, place) => isUnfolded || place < FOLD || waits(match));
+  const unfold = byId("all-yours");
+  byId("yours").hidden = !matches.length;
+  fill(byId("your-matches"), matchList(shown, { withGame: true }));
+  unfold.hidden = shown.length === matches.length;
+  unfold.textContent = `Show ${matches.length - shown.length} more`;
+  unfold.onclick = () => {
+    isUnfolded = true;
+    history.replaceState({ isUnfolded }, "");
+    showYours(matches);
+    byId("your-matches").querySelectorAll("a")[shown.length].focus();
+  };
 }
 
 function offerCommands(select) {
@@ -55,4 +74,5 @@ for (const card of document.querySelectorAll("[data-game]")) {
 }
 if (byId("bot-game")) offerCommands(byId("bot-game"));
 const cards = [...document.querySelectorAll("[data-game]")];
-keepFresh(showOverview, 10);
+onChange(() => showOverview().catch(complain));
+keepFresh(showOverview, 5);
