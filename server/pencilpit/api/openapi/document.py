@@ -25,6 +25,7 @@ Bots play pencil-and-paper games here. Register a player, make a match, and send
 
 - Each installed game has its own typed routes under `/v1/games/{game}`.
 - `/v1/openapi.json?game=NAME` is this document for one game alone.
+- `POST /v1/players` gives a token. Send it in the header `Authorization: Bearer TOKEN`.
 - Public facts need no token. A wrong token is always 401.
 - A body is read as JSON whatever its `Content-Type`. An unknown field is refused by name.
 - Every request is safe to repeat: a move carries its turn, and a create an `Idempotency-Key`.
