@@ -161,3 +161,16 @@ def test_the_home_page_makes_one_request_however_many_games_there_are(visit, ser
     expect(page.locator("#your-matches")).to_contain_text("Your move")
     fetched = page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
     assert [url for url in fetched if "/static/" not in url] == [f"{server.url}/overview"]
+
+
+def test_small_cells_can_be_enlarged_on_a_phone(visit, server, ada, bob):
+    page = visit(server, start("hex", ada, bob), ada, **PHONE)
+    button(page, "Enlarge").tap()
+    assert button(page, "f6").bounding_box()["width"] > 35
+    expect(button(page, "f6")).to_be_in_viewport(ratio=0.99)
+    expect_to_fit(page)
+    button(page, "k11").tap()
+    button(page, "Play k11").tap()
+    expect(page.locator("#moves .said")).to_have_text(f"{ada.name}: k11")
+    button(page, "Show the whole board").tap()
+    expect(page.locator(".drawing")).to_be_in_viewport(ratio=0.99)

@@ -20,6 +20,8 @@ def test_a_friend_joins_by_link_with_the_registration_key(visit, closed_server):
         friend.get_by_label("Registration key").fill(key)
         button(friend, "Continue").click()
         expect(problem).to_contain_text(refusal)
+    expect(problem).to_contain_text("If it is yours, give its token")
+    expect(friend.get_by_label("Token", exact=True)).to_be_visible()
     friend.get_by_label("Your name").fill(name.replace("Zoe-", " Zoë "))
     friend.keyboard.press("Enter")
 

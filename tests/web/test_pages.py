@@ -53,3 +53,52 @@ def test_the_reference_sends_a_request_and_leads_to_its_schema(visit, server, ad
     expect(
         page.locator("#schema-NimOptions").get_by_text("at least 1, at most 100")
     ).to_be_visible()
+
+
+def test_registering_in_the_reference_carries_over_and_so_does_a_match(visit, server):
+    page = visit(server, "/docs?game=nim")
+    expect(page.locator(".card.prose")).to_contain_text("Authorization: Bearer TOKEN")
+    entries = [page.locator(f"#{each}") for each in ("register", "Nim_create_match", "Nim_resign")]
+    for entry in entries:
+        entry.locator("summary").click()
+        expect(button(entry, "Send")).to_be_visible()
+    replies = []
+    for entry in entries:
+        button(entry, "Send").click()
+        replies.append(json.loads(entry.locator("pre").inner_text()))
+    player, made, resigned = replies
+    expect(page.locator("#who")).to_have_text(player["name"])
+    assert (made["players"][0], resigned["id"]) == (player["name"], made["id"])
+
+    button(entries[0], "Send").click()
+    expect(entries[0].get_by_role("button", name="instead")).to_be_visible()
+    expect(page.locator("#who")).to_have_text(player["name"])
+
+
+def test_a_stranger_who_tries_a_match_first_is_named_in_its_body(visit, server):
+    page = visit(server, "/docs?game=nim#Nim_create_match")
+    button(page, "Send").click()
+    button(page, "Continue").click()
+    expect(page.locator("#Nim_create_match").get_by_role("status")).to_contain_text("201 Created")
+
+
+def test_a_refused_option_is_named_as_its_field_is(visit, server, ada):
+    page = visit(server, "/games/pitfall", ada, excused="400|422")
+    page.get_by_text("Seat, clock and options").click()
+    page.get_by_label("Holes").fill("a3 z9")
+    button(page, "Play").click()
+    problem = page.locator("#start").get_by_role("alert")
+    expect(problem).to_contain_text('Holes, item 2: "z9"')
+    assert not {"$", "`"} & set(problem.inner_text())
+
+
+def test_your_seat_outlasts_a_change_of_players_or_you_are_told(visit, server):
+    page = visit(server, "/games/ghost")
+    page.get_by_text("Seat, clock and options").click()
+    players, seat = page.get_by_role("combobox", name="Players"), page.get_by_label("Your seat")
+    players.select_option("4")
+    seat.select_option("2")
+    for count, kept, is_told in [("3", "2", False), ("2", "0", True), ("5", "2", False)]:
+        players.select_option(count)
+        expect(seat).to_have_value(kept)
+        expect(page.get_by_text("so you now have Seat 0")).to_have_count(int(is_told))

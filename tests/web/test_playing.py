@@ -142,6 +142,7 @@ def test_with_three_seats_the_others_play_on_when_one_resigns(visit, server, ada
     expect(button(page, "G")).to_be_disabled()
 
     bob.post(f"/v1{path}/resign").raise_for_status()
+    expect_news(page, f"{bob.name} resigned. Your move.")
     assert is_my_turn(page)
     page.keyboard.press("g")
     expect(page.get_by_text("G…")).to_be_visible()

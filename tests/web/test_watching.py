@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.api.ladders.bots import Ladder
@@ -77,6 +78,8 @@ def test_a_move_made_while_the_server_is_down_is_played_when_it_is_back(visit, c
     try:
         square(page, "b2").click()
         expect(page.locator("#connection")).to_contain_text("out of reach")
+        expect(page.locator(".pending")).to_have_text("Sending your move…")
+        expect(page.locator(".cell.held")).to_have_accessible_name("b2, empty")
     finally:
         closed_server.start()
     expect(square(page, "b2, X")).to_be_visible()
@@ -84,6 +87,21 @@ def test_a_move_made_while_the_server_is_down_is_played_when_it_is_back(visit, c
     expect(square(page, "a3, O")).to_be_visible()
     expect(page.locator("#connection")).to_be_empty()
     expect(page.locator("#moves li")).to_have_count(2)
+    expect(page.locator(".pending")).to_be_empty()
+
+
+@pytest.mark.parametrize("status", [500, 408])
+def test_a_poll_that_fails_is_tried_again(visit, server, ada, bob, status):
+    path = start("tic-tac-toe", ada, bob)
+    page = visit(server, "/", excused=f"500|{status}")
+    page.route("**/scene?*", lambda route: route.fulfill(status=status), times=1)
+    page.route("**/moves?*", lambda route: route.fulfill(status=500), times=1)
+    with page.expect_response(lambda reply: reply.status == status):
+        page.goto(path)
+    send(ada, path, type="mark", square=4)
+    expect(square(page, "b2, X")).to_be_visible()
+    expect(page.locator("#moves li")).to_have_count(1)
+    expect(page.locator("#trouble")).to_be_empty()
 
 
 def test_forfeits_show_among_the_moves_and_notes_as_text_once_it_is_over(visit, server, ada, bob):

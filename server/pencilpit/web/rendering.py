@@ -7,6 +7,7 @@ from litestar import MediaType, Response
 from msgspec import json
 
 from pencilpit.game.encoding import encode_sorted
+from pencilpit.game.interface import OpenGame
 from pencilpit.web import prose, shapes
 from pencilpit.web.assets import Assets
 
@@ -45,6 +46,7 @@ class Renderer:
         self._templates.filters.update(
             blocks=prose.blocks,
             inline=prose.inline,
+            has_secrets=lambda plugin: not issubclass(plugin.cls, OpenGame),
             rows=shapes.rows,
             type_of=shapes.type_of,
             usual_options=lambda plugin: json.decode(encode_sorted(plugin.default)),

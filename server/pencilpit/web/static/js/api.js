@@ -3,6 +3,7 @@
 import { byId, h, say } from "./dom.js";
 import { me, setAside } from "./identity.js";
 import { address } from "./links.js";
+import { inPlayersWords } from "./problem_words.js";
 import { pause } from "./waiting.js";
 
 const GRACE_SECONDS = 15;
@@ -12,8 +13,8 @@ const troubled = new Set();
 
 export class Problem extends Error {
   constructor({ code, detail }) {
-    super(detail[0].toUpperCase() + detail.slice(1) + (/[.?!]$/.test(detail) ? "" : "."));
-    this.code = code;
+    super(inPlayersWords(detail));
+    [this.code, this.detail] = [code, detail];
   }
 }
 
@@ -86,7 +87,8 @@ async function fetchOnce(url, init, seconds, signal, read) {
   const signals = [AbortSignal.timeout(seconds * 1000), signal].filter(Boolean);
   try {
     const reply = await fetch(url, { ...init, signal: AbortSignal.any(signals) });
-    if (OUTAGES.includes(reply.status)) return null;
+    // Nobody is there to repeat a read. A write that the server fails at is left to its sender.
+    if (init.method === "GET" ? reply.status >= 500 : OUTAGES.includes(reply.status)) return null;
     note(() => troubled.clear());
     const content = reply.ok ? await read(reply) : await reply.json().catch(() => null);
     return { status: reply.status, content };

@@ -17,12 +17,19 @@ function onSubmit(form, credentials) {
   form.addEventListener("submit", submit);
 }
 
-onSubmit(byName, ({ name, key }) => {
+onSubmit(byName, async ({ name, key }) => {
   name.value = tidyName(name.value);
   if (!/^[\w-]{1,32}$/.test(name.value)) {
     throw new Error("A name is 1 to 32 plain letters, digits, hyphens or underscores.");
   }
-  return create("/v1/players", { name: name.value, registration_key: key?.value }, null);
+  try {
+    return await create("/v1/players", { name: name.value, registration_key: key?.value }, null);
+  } catch (error) {
+    if (error.code !== "name_taken" || /^house-/i.test(name.value)) throw error;
+    byId("have-token").open = true;
+    const cure = "If it is yours, give its token below; if not, choose another.";
+    throw new Error(`The name ${name.value} is taken. ${cure}`);
+  }
 });
 
 onSubmit(byToken, async (fields) => {

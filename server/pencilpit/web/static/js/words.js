@@ -34,8 +34,16 @@ export function clockTerms({ move_ms: move, bank_ms: bank }) {
 /** The options that are not the usual ones. */
 export function optionTerms(options, usual) {
   const differs = ([name, value]) => JSON.stringify(value) !== JSON.stringify(usual[name]);
-  const term = ([name, value]) => `${spaced(name)} ${JSON.stringify(value).replaceAll('"', "")}`;
+  const term = ([name, value]) => `${spaced(name)} ${valueWords(value)}`;
   return Object.entries(options).filter(differs).map(term).join(", ");
+}
+
+function valueWords(value) {
+  if (typeof value === "boolean") return value ? "on" : "off";
+  if (value !== null && typeof value !== "object") return String(value);
+  const named = ([name, each]) => `${spaced(name)} ${valueWords(each)}`;
+  const items = Array.isArray(value) ? value.map(valueWords) : Object.entries(value ?? {}).map(named);
+  return items.join(" ") || "none";
 }
 
 export function winners({ result, teams }) {
@@ -62,9 +70,10 @@ export function sitter(match, seat) {
 }
 
 /** What a seat that forfeited did. */
-export function forfeited({ reason, fault }) {
+export function forfeited({ joined }, { reason, fault }) {
   if (fault) return "resigned after a bot’s fault";
-  return { timeout: "ran out of time", no_show: "never came" }[reason] ?? spaced(reason);
+  if (reason === "no_show") return joined.every(Boolean) ? "made no move in time" : "never came";
+  return reason === "timeout" ? "ran out of time" : spaced(reason);
 }
 
 /** How a match ended. `you` is the reader's seat. */
@@ -76,7 +85,7 @@ export function outcome(match, you = null) {
   const causes = forfeits.filter((each) => kinds.includes(each.reason));
   const lapsed = causes.map((each) => each.seat);
   if (!payoffs) {
-    const absent = lapsed.length ? `${names(lapsed)} never came` : "Nobody came";
+    const absent = lapsed.length ? `${names(lapsed)} ${forfeited(match, { reason })}` : "Nobody came";
     const why = {
       aborted: "Aborted by its contest’s owner or the server’s operator",
       called_off: "Called off",
@@ -87,7 +96,7 @@ export function outcome(match, you = null) {
   }
   const won = winners(match);
   const fault = causes.every((each) => each.fault);
-  const cause = lapsed.length ? ` ${names(lapsed)} ${forfeited({ reason, fault })}.` : "";
+  const cause = lapsed.length ? ` ${names(lapsed)} ${forfeited(match, { reason, fault })}.` : "";
   if (payoffs.length === 1) {
     return won.length ? `Finished with a payoff of ${payoffs[0]}.` : `${names([0])} lost.${cause}`;
   }

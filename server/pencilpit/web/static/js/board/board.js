@@ -1,20 +1,25 @@
 // A match's board, which a seated player can play on.
 
 import { empty, fill, h, say } from "../dom.js";
-import { sitter, spaced } from "../words.js";
+import { moveWords } from "../match/move_words.js";
+import { withoutPlace } from "../problem_words.js";
+import { sitter } from "../words.js";
 import { MoveForm, outline } from "./bare.js";
 import { Draft } from "./draft.js";
 import { Field } from "./field.js";
 import { Hand, hasMouse, isOpen } from "./hand.js";
 import { drawParts, elementsOf } from "./parts.js";
 import { withSliding } from "./sliding.js";
+import { Zoom } from "./zoom.js";
 
 const BUTTONS = ".field, .buttons, .move-form";
 const PICTURES = ".grid-frame, .grids, .drawing";
 const MOST_TARGETS = 12;
+const PROMPT_MS = 400;
 
 export class Board {
   #root;
+  #moveSchema;
   #send;
   #hand;
   #form;
@@ -22,11 +27,13 @@ export class Board {
   #match = null;
   #shown = "";
   #sentTurn = null;
+  #pending = h("p", { class: "pending", role: "status" });
+  #zoom = new Zoom(() => this.#redraw());
   #refusal = h("p", { id: "refusal", class: "problem", role: "alert" });
 
   /** `send(turn, move)` makes a move, or throws the reason why not. `preview` is a Draft's. */
   constructor(root, moveSchema, { send, preview }) {
-    [this.#root, this.#send] = [root, send];
+    [this.#root, this.#moveSchema, this.#send] = [root, moveSchema, send];
     const play = (move) => this.#play(move);
     const redraw = () => this.#redraw();
     const refuse = (why) => say(this.#refusal, why);
@@ -77,7 +84,9 @@ export class Board {
     const drafting = hand.toMove && picks.length + offered.length > 0 && this.#draftButtons();
     nodes.splice(last < 0 ? nodes.length : last + 1, 0, drafting, this.#refusal);
     this.#root.classList.toggle("to-move", hand.toMove);
-    fill(this.#root, nodes, hand.toMove && hand.aim && this.#confirmation(hand.aim));
+    const confirmation = hand.toMove && hand.aim && this.#confirmation(hand.aim);
+    fill(this.#root, this.#zoom.wrap(nodes, hand.seated), confirmation, this.#pending);
+    this.#zoom.settle(this.#root);
   }
 
   #view() {
@@ -109,16 +118,31 @@ export class Board {
     const turn = (this.#sentTurn = this.#match.turn);
     this.#hand.hold(null);
     say(this.#refusal, "");
+    const slow = setTimeout(() => this.#showPending(move), PROMPT_MS);
     try {
       await this.#send(turn, move);
       return true;
     } catch (error) {
       if (this.#sentTurn === turn) this.#sentTurn = null;
       this.#redraw();
-      say(this.#refusal, inPlayersWords(error.message, Boolean(this.#match.board)));
+      say(this.#refusal, this.#match.board ? withoutPlace(error) : error.message);
       this.#refusal.scrollIntoView({ block: "nearest" });
       return false;
+    } finally {
+      clearTimeout(slow);
+      this.#showPending();
     }
+  }
+
+  /** Marks a move that the server has yet to answer; with none, takes the mark away. */
+  #showPending(move) {
+    if (move === undefined && !this.#pending.textContent) return;
+    const hand = this.#hand;
+    hand.pending = move === undefined ? [] : elementsMaking(move, elementsOf(this.#parts));
+    const isUnmarked = move !== undefined && !hand.pending.length;
+    const words = isUnmarked && [": ", moveWords(move, this.#moveSchema)];
+    fill(this.#pending, move !== undefined && ["Sending your move", words, "…"]);
+    if (this.#shown) this.#redraw();
   }
 
   /** So that the keyboard plays at once, unless the visitor is busy elsewhere. */
@@ -168,10 +192,13 @@ function offersMoves(parts) {
   return parts.some(({ type }) => type === "field") || elementsOf(parts).some(offers);
 }
 
-/** Where in the JSON a fault lies means nothing to a player, but a form's field has a name. */
-function inPlayersWords(message, hasBoard) {
-  return message.replace(/ - at `\$([^`]*)`/, (_, path) => {
-    const field = path.match(/[a-z_]\w*/gi)?.slice(1).at(-1);
-    return hasBoard || !field ? "" : `, in ${spaced(field)}`;
-  });
+/** The element that makes a move, or the piece and the square that do. */
+function elementsMaking(move, elements) {
+  const isIt = (each) => JSON.stringify(each) === JSON.stringify(move);
+  for (const element of elements) {
+    if (isIt(element.move)) return [element];
+    const [to] = Object.entries(element.moves_to ?? {}).find(([, each]) => isIt(each)) ?? [];
+    if (to) return [element, ...elements.filter((each) => each.name === to)];
+  }
+  return [];
 }

@@ -1,7 +1,7 @@
 // What a click on the board does. Not every click makes a move: it may take a piece in the hand,
 // add a pick to a move that is being built, or only aim at a target too small for a finger.
 
-const SMALLEST_SURE_TARGET = 40;
+export const SMALLEST_SURE_TARGET = 40;
 
 export const hasMouse = matchMedia("(hover: hover)");
 export const isOpen = (element) => element.move !== undefined || Boolean(element.pick);
@@ -13,6 +13,8 @@ export class Hand {
   held = null;
   /** `{ element, words }`, after the first of two taps. */
   aim = null;
+  /** The elements of a move that is slow to be answered. */
+  pending = [];
   /** Picks that are worth pointing out, and the one made last. */
   nextPicks = [];
   lastPick = null;
@@ -29,7 +31,7 @@ export class Hand {
 
   holds(element) {
     const isPicked = this.lastPick !== null && element.pick === this.lastPick;
-    return this.held === element || this.aim?.element === element || isPicked;
+    return isPicked || [this.held, this.aim?.element, ...this.pending].includes(element);
   }
 
   movesFrom(cell) {

@@ -1,13 +1,13 @@
 // What a visitor can do about a match, other than move: join it, leave it, or have another.
 
-import { create, post } from "../api.js";
+import { post } from "../api.js";
 import { copyable } from "../copying.js";
 import { byId, h } from "../dom.js";
 import { gamePage, gameRoute } from "../links.js";
-import { findMatches } from "../match_list.js";
 import { attempt } from "../page.js";
 import { asPlayer } from "../sign_in.js";
 import { and, clockTerms } from "../words.js";
+import { playAgain } from "./rematch.js";
 
 const routeOf = (match, ...rest) => gameRoute(match.game, "matches", match.id, ...rest);
 
@@ -16,15 +16,22 @@ function button(text, task, kind = null) {
   return h("button", { class: kind, "data-key": text, onclick }, text);
 }
 
-export function actions(match, onDone) {
+export function actions({ match, host, is_out: isOut }, onDone) {
   const resign = () => post(routeOf(match, "resign")).then(onDone);
   const another = h("a", { class: "button", href: gamePage(match.game) }, "New match");
   if (match.seat === null) return match.result && another;
   if (match.result) return [button("Play again", () => playAgain(match), "primary"), another];
-  if (match.status === "waiting") {
-    return button(match.joined[match.seat] ? "Call it off" : "Decline", resign);
+  if (isOut) return another;
+  if (match.status === "playing") {
+    return button("Resign", () => confirm("Resign this match?") && resign());
   }
-  return button("Resign", () => confirm("Resign this match?") && resign());
+  if (match.players[match.seat] === host) return button("Call it off", resign);
+  if (match.joined[match.seat]) {
+    const leave = () => post(gamePage(match.game, "matches", match.id, "leave")).then(onDone);
+    return button("Leave my seat", leave);
+  }
+  const warning = "The match cannot start without you, so this calls it off for everyone. Decline?";
+  return button("Decline", () => (match.players.length < 3 || confirm(warning)) && resign());
 }
 
 /** What stands in the board's place until all have joined. */
@@ -39,26 +46,15 @@ export function invitation(match, onDone) {
     return panel(`Play with ${hosts}?`, terms, button("Take the seat", join, "primary"));
   }
   if (match.seat === null) return panel("Not started yet", terms);
-  const who = isOpen ? "Anyone who opens it can take an open seat." : "It leads to this match.";
+  const awaited = and(match.players.filter((name, seat) => name && !match.joined[seat]));
+  const who = isOpen
+    ? "Anyone who opens it can take an open seat."
+    : `The invitation is on the front page for ${awaited}, and this link leads to it too.`;
   const needsKey = isOpen && "key" in byId("by-name").elements;
   return panel(
-    "Send this link",
+    isOpen ? "Send this link" : "Invitation sent",
     copyable(location.origin + location.pathname, "Invitation link"),
     h("p", null, `${who} Play starts here as soon as everyone has joined.`),
     needsKey && h("p", null, "A newcomer will also need this server’s registration key."),
   );
-}
-
-/** With the seats moved round by one. If an opponent has asked first, this accepts. */
-function playAgain({ game, players, options, clock }) {
-  return asPlayer(async ({ name }) => {
-    const seats = [...players.slice(1), players[0]];
-    const { items } = await findMatches(game, { player: name, status: "waiting" }, 20);
-    const asked = items.find((each) => String(each.players) === String(seats));
-    const terms = { options, clock: { move_ms: clock.move_ms, bank_ms: clock.bank_ms } };
-    const next = asked
-      ? await post(routeOf(asked, "join"))
-      : await create(gameRoute(game, "matches"), { players: seats, ...terms });
-    location.assign(gamePage(game, "matches", next.id));
-  });
 }

@@ -1,4 +1,4 @@
-// Follows a match with long polls, until it is over.
+// Follows a match with long polls, until it is over. Each gives a scene: see web/match_page.py.
 
 import { get } from "../api.js";
 import { onChange } from "../identity.js";
@@ -10,7 +10,7 @@ const GLANCE_SECONDS = 2;
 export class Follower {
   #route;
   #poll = new AbortController();
-  #match = null;
+  #scene = null;
 
   constructor(route) {
     this.#route = route;
@@ -26,36 +26,36 @@ export class Follower {
 
   /** Makes sure that a step known to exist is soon shown. */
   expect(step) {
-    setTimeout(() => this.#match?.step < step && this.lookAgain(), 1000);
+    setTimeout(() => this.#scene?.match.step < step && this.lookAgain(), 1000);
   }
 
-  /** Calls `show` with the match whenever it may have changed, and returns it as it ended. */
-  async follow(show) {
+  /**
+   * Calls `show` with the scene whenever it may have changed, and returns the last. Only the
+   * match's being gone stops it sooner; `onTrouble` hears of any other refusal.
+   */
+  async follow(show, onTrouble) {
     for (let isFresh = true; ; ) {
       const { signal } = (this.#poll = new AbortController());
       try {
-        this.#match = await this.#next(isFresh, signal);
-        if (this.#match.result) return this.#match;
-        show(this.#match);
-        isFresh = false;
+        this.#scene = await this.#next(isFresh, signal);
       } catch (error) {
-        if (error.code === "limit_reached") await pause(GLANCE_SECONDS, signal);
-        else if (!signal.aborted) throw error;
+        if (error.code === "not_found") throw error;
+        if (!signal.aborted && error.code !== "limit_reached") onTrouble(error);
+        await pause(GLANCE_SECONDS, signal);
         isFresh = true;
+        continue;
       }
+      if (this.#scene.match.result) return this.#scene;
+      show(this.#scene);
+      isFresh = false;
     }
   }
 
   async #next(isFresh, signal) {
-    const query = { board: true };
     // A browser has six connections to a server, so a tab out of view must not hold one.
-    if (!isFresh && document.hidden) await pause(GLANCE_SECONDS, signal);
-    else if (!isFresh) {
-      const { status, step, players } = this.#match;
-      query.after = status === "waiting" ? -1 : step;
-      // With more than two seats, a player can join or drop out without a step being made.
-      query.wait = players.length > 2 ? GLANCE_SECONDS : WAIT_SECONDS;
-    }
+    const waits = !isFresh && !document.hidden;
+    if (!isFresh && !waits) await pause(GLANCE_SECONDS, signal);
+    const query = waits ? { revision: this.#scene.revision, wait: WAIT_SECONDS } : {};
     return get(this.#route, query, signal);
   }
 }

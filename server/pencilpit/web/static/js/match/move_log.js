@@ -18,11 +18,10 @@ export class MoveLog {
   }
 
   /** Adds the moves and forfeits that a running match has gained, and the secrets it has let out. */
-  catchUp(match) {
+  catchUp({ match, forfeits }) {
     return this.#inTurn(async () => {
-      // With more than two seats, one can drop out without a step being made.
-      const mayDrop = match.status === "playing" && match.players.length > 2;
-      const lines = match.step > this.#moves.length || mayDrop ? await this.#newLines(match) : [];
+      const isBehind = match.step > this.#moves.length || forfeits.length > this.#forfeits;
+      const lines = isBehind ? await this.#newLines(match) : [];
       this.#list.append(...lines);
       this.#attach();
       if (!lines.length) return;
@@ -116,7 +115,7 @@ export class MoveLog {
 }
 
 function forfeitLine(match, forfeit) {
-  const said = `${sitter(match, forfeit.seat)} ${forfeited(forfeit)}`;
+  const said = `${sitter(match, forfeit.seat)} ${forfeited(match, forfeit)}`;
   const words = h("i", { class: "said" }, said);
   return h("li", null, h("div", null, h("span", { class: "number" }), seatMark(forfeit.seat), words));
 }

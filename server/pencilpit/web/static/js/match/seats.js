@@ -18,11 +18,11 @@ export class Seats {
     setInterval(() => isCutOff() || this.#tick(), 250);
   }
 
-  show(match) {
+  show({ match, forfeits }) {
     [this.#match, this.#since] = [match, performance.now()];
     const { players, joined, seat, to_move: toMove, status } = match;
-    refill(this.#root, [players, joined, seat, toMove, status], () => {
-      return players.map((_, each) => line(match, each));
+    refill(this.#root, [players, joined, seat, toMove, status, forfeits], () => {
+      return players.map((_, each) => line(match, each, forfeits));
     });
     this.#tick();
   }
@@ -38,17 +38,17 @@ export class Seats {
   }
 }
 
-function line(match, seat) {
+function line(match, seat, forfeits) {
   const name = match.players[seat];
   const isToMove = match.to_move.includes(seat);
   const payoff = match.result?.payoffs?.[seat];
-  const forfeit = match.result?.forfeits.find((each) => each.seat === seat);
+  const forfeit = forfeits.find((each) => each.seat === seat);
   const notes = [
     match.teams && `team ${match.teams[seat]}`,
     seat === match.seat && "you",
     match.status === "waiting" && name && (match.joined[seat] ? "ready" : "invited"),
-    winners(match).includes(seat) && "won",
-    forfeit && forfeited(forfeit),
+    match.players.length > 1 && winners(match).includes(seat) && "won",
+    forfeit && forfeited(match, forfeit),
   ];
   return h(
     "li",
@@ -62,7 +62,7 @@ function line(match, seat) {
       h("small", null, [seatName(match, seat), ...notes].filter(Boolean).join(" · ")),
       isToMove && unseen(", to move"),
     ),
-    match.status === "playing" && h("span", { class: "clock", role: "timer" }),
+    match.status === "playing" && h("span", { class: "clock", role: "timer", hidden: Boolean(forfeit) }),
     payoff !== undefined && h("span", { class: "payoff" }, unseen("Payoff "), signed(payoff)),
   );
 }

@@ -1,7 +1,7 @@
 // The form that starts a match.
 
 import { create, get } from "../api.js";
-import { byId, fill, h } from "../dom.js";
+import { byId, fill, h, say } from "../dom.js";
 import { gamePage, gameRoute } from "../links.js";
 import { attempt, complain, given } from "../page.js";
 import { control } from "../schema_form.js";
@@ -23,16 +23,22 @@ function offer(game) {
   const options = control(game.schemas.options, "Options", game.schemas.options);
   const sizeLabel = game.seats.length > 1 && label("Players", size);
   const opponents = [];
+  const reseated = h("small", { role: "status" });
+  let wantedSeat = "0";
   const seated = () => opponents.slice(0, size.value - 1);
 
   function draw() {
     while (opponents.length < size.value - 1) opponents.push(opponent(game, opponents.length));
     const name = (index) => (size.value > 2 ? `Opponent ${index + 1}` : "Opponent");
-    fill(byId("table"), sizeLabel, seated().map((each, index) => label(name(index), each)));
+    fill(byId("table"), sizeLabel, seated().map((each, index) => label(name(index), each)), reseated);
     const layout = game.layouts.find((each) => each.seats === Number(size.value));
     const place = (n) => (layout?.roles ? seatName(layout, n) : n);
     const seats = Array.from({ length: size.value }, (_, n) => h("option", { value: n }, place(n)));
     fill(seat, seats, h("option", { value: "any" }, "At random"));
+    const isGone = Number(wantedSeat) >= Number(size.value);
+    seat.value = isGone ? "0" : wantedSeat;
+    const instead = `so you now have ${seatName(layout ?? {}, 0)}`;
+    say(reseated, isGone ? `${size.value} players leave out the seat that you chose, ${instead}.` : "");
     byId("invite").hidden = !game.bots.length || size.value < 2;
   }
 
@@ -54,6 +60,10 @@ function offer(game) {
   const terms = [label("Your seat", seat), label("Time for each move", clock, unhurried)];
   fill(byId("terms"), terms, options.element);
   size.addEventListener("change", draw);
+  seat.addEventListener("change", () => {
+    wantedSeat = seat.value;
+    say(reseated, "");
+  });
   draw();
   const form = byId("new-match");
   form.addEventListener("submit", attempt(form.querySelector(".problem"), start));

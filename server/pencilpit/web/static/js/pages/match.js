@@ -4,18 +4,20 @@ import { get, post } from "../api.js";
 import { Board } from "../board/board.js";
 import { hasMouse } from "../board/hand.js";
 import { byId, empty, fill, h, refill, say } from "../dom.js";
-import { gameRoute, ladderPage } from "../links.js";
+import { gamePage, gameRoute, ladderPage } from "../links.js";
 import { actions, invitation } from "../match/actions.js";
 import { Follower } from "../match/follow.js";
 import { MoveLog } from "../match/move_log.js";
+import { announceOffers } from "../match/rematch.js";
 import { Replay } from "../match/replay.js";
 import { Seats } from "../match/seats.js";
 import { complain, given } from "../page.js";
-import { and, clockTerms, optionTerms, outcome } from "../words.js";
+import { and, clockTerms, forfeited, optionTerms, outcome, sitter } from "../words.js";
 
 const route = gameRoute(given.game, "matches", given.id);
+const page = gamePage(given.game, "matches", given.id);
 const title = document.title;
-const follower = new Follower(route);
+const follower = new Follower(`${page}/scene`);
 const lookAgain = () => follower.lookAgain();
 const seats = new Seats(byId("seats"));
 const log = new MoveLog({
@@ -35,15 +37,19 @@ const board = new Board(byId("board"), given.moveSchema, {
 });
 let seating = "";
 
-function news(match) {
+function news({ match, forfeits, is_out: isOut }) {
   const names = (isWanted) => and(match.players.filter((_, seat) => isWanted(seat)));
   if (match.result) return outcome(match, match.seat);
   if (match.status === "waiting") {
     if (match.players.includes(null)) return "Waiting for players.";
     return `Waiting for ${names((seat) => !match.joined[seat])}.`;
   }
-  if (match.turn !== null) return "Your move.";
-  return `${names((seat) => match.to_move.includes(seat))} to move.`;
+  // A forfeit is news until every seat can have had a turn since.
+  const isNews = ({ seat, step }) => seat !== match.seat && match.step < step + match.players.length;
+  const told = (each) => `${sitter(match, each.seat)} ${forfeited(match, each)}.`;
+  const movers = names((seat) => match.to_move.includes(seat));
+  const next = match.turn === null ? `${movers} to move.` : "Your move.";
+  return [...forfeits.filter(isNews).map(told), ...(isOut ? ["You are out."] : []), next].join(" ");
 }
 
 function facts(match) {
@@ -56,29 +62,37 @@ function facts(match) {
   ];
 }
 
-function showSurroundings(match) {
+function showSurroundings(scene) {
+  const { match } = scene;
   const heading = match.turn === null ? match.players.filter(Boolean).join(" v ") : "Your move";
   document.title = `${heading} · ${title}`;
-  say(byId("news"), news(match));
+  say(byId("news"), news(scene));
+  say(byId("trouble"), "");
   byId("news").className = match.turn === null ? "" : "yours";
-  seats.show(match);
-  refill(byId("actions"), [match.status, match.seat, match.joined], () => actions(match, lookAgain));
+  seats.show(scene);
+  const standing = [match.status, match.seat, match.joined, scene.is_out];
+  refill(byId("actions"), standing, () => actions(scene, lookAgain));
   refill(byId("facts"), match.status, () => facts(match));
 }
 
-function showLive(match) {
-  showSurroundings(match);
-  log.catchUp(match).catch(complain);
+function showLive(scene) {
+  const { match } = scene;
+  showSurroundings(scene);
+  log.catchUp(scene).catch(complain);
+  if (scene.should_attend) post(`${page}/attend`).catch(complain);
   const now = JSON.stringify([match.players, match.joined, match.seat]);
-  if (match.status === "playing") board.show(match, { seated: match.seat !== null });
+  const seated = match.seat !== null && !scene.is_out;
+  if (match.status === "playing") board.show(match, { seated });
   else if (now !== seating) board.cover(invitation(match, lookAgain));
   seating = now;
 }
 
-async function showEnded(ended) {
+async function showEnded(scene) {
+  const ended = scene.match;
   // One Tab from "Play again", and not on it, where an Enter meant for the board would press it.
   const wasPlaying = byId("board").contains(document.activeElement);
-  showSurroundings(ended);
+  showSurroundings(scene);
+  announceOffers(ended);
   if (wasPlaying && hasMouse.matches) byId("actions").focus();
   if (ended.step > 0) return new Replay({ ended, route, board, log }).open(byId("replay"));
   fill(byId("moves"), empty("None were made."));
@@ -86,4 +100,4 @@ async function showEnded(ended) {
   return board.show(ended, { seated: false });
 }
 
-follower.follow(showLive).then(showEnded).catch(complain);
+follower.follow(showLive, complain).then(showEnded).catch(complain);
