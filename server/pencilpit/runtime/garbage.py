@@ -2,6 +2,9 @@
 
 Python collects when objects have grown by so many, and then walks all that were made since the
 last time. In a steady crowd that is every waiting request at once. A timer bounds it instead.
+
+Serving makes no cycles, so under load a walk costs much and finds nothing. After such a one, the
+next steps only set the new objects aside, which is free. Those are walked once memory has doubled.
 """
 
 import asyncio
@@ -11,10 +14,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import thread_time
 
-_PAUSE_SECONDS = 0.015
-"""Steps come as often as makes each about this long, within the next two bounds."""
-_SOONEST_SECONDS = 0.08
-_LATEST_SECONDS = 0.8
+_STEP_SECONDS = 0.08
+_COSTLY_SECONDS = 0.002
+_STEPS_SPARED = 15
 _STEPS_A_REVIEW = 40
 _YOUNG = 1
 _QUICK_BLOCKS = 100_000
@@ -25,30 +27,33 @@ _LEAST_GROWTH_BLOCKS = 2_000_000
 class _Collector:
     def __init__(self) -> None:
         self._frozen = sys.getallocatedblocks()
-        self._after_whole = self._steps = 0
-        self._interval = _SOONEST_SECONDS
-        self.timer = asyncio.get_running_loop().call_later(self._interval, self._step)
+        self._after_whole = self._after_thaw = self._steps = self._spared = 0
+        self.timer = asyncio.get_running_loop().call_later(_STEP_SECONDS, self._step)
 
     def _step(self) -> None:
         self._steps += 1
-        if self._steps % _STEPS_A_REVIEW == 0 and self._is_whole_collection_due():
-            gc.collect()
-            self._after_whole = self._blocks()
+        if self._spared:
+            self._spared -= 1
+            gc.freeze()
         else:
             began = thread_time()
-            gc.collect(_YOUNG)
-            fitting = (
-                self._interval * _PAUSE_SECONDS / max(thread_time() - began, _PAUSE_SECONDS / 1.25)
-            )
-            self._interval = min(max(fitting, _SOONEST_SECONDS), _LATEST_SECONDS)
-        self.timer = asyncio.get_running_loop().call_later(self._interval, self._step)
+            if not gc.collect(_YOUNG) and thread_time() - began > _COSTLY_SECONDS:
+                self._spared = _STEPS_SPARED
+        if self._steps % _STEPS_A_REVIEW == 0:
+            self._review()
+        self.timer = asyncio.get_running_loop().call_later(_STEP_SECONDS, self._step)
 
-    def _is_whole_collection_due(self) -> bool:
-        """Few cycles outlive a step, so a long one waits until memory has doubled."""
-        growth = (blocks := self._blocks()) - self._after_whole
-        if blocks <= _QUICK_BLOCKS:
-            return growth > _QUICK_BLOCKS / 10
-        return growth > max(self._after_whole, _LEAST_GROWTH_BLOCKS)
+    def _review(self) -> None:
+        """Few cycles outlive a step, so a long walk waits until memory has doubled."""
+        blocks = self._blocks()
+        if blocks - self._after_thaw > max(self._after_thaw, _LEAST_GROWTH_BLOCKS):
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+            self._after_whole = self._after_thaw = self._blocks()
+        elif self._after_whole + _QUICK_BLOCKS / 10 < blocks <= _QUICK_BLOCKS:
+            gc.collect()
+            self._after_whole = self._blocks()
 
     def _blocks(self) -> int:
         return sys.getallocatedblocks() - self._frozen
@@ -56,7 +61,7 @@ class _Collector:
 
 @contextmanager
 def collecting_in_steps() -> Iterator[None]:
-    """Whatever exists on entry is taken to last, and is never walked again."""
+    """Whatever exists on entry is taken to last, and is set aside at once."""
     gc.collect()
     gc.freeze()
     gc.disable()
