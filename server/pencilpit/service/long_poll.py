@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextvars import Context
 from math import ceil
 from typing import Self, TypeAlias
 
@@ -13,6 +14,8 @@ Gone: TypeAlias = Callable[[], asyncio.Future[None]]
 
 _LEEWAY_SECONDS = 0.05
 """For a request whose time is up to be answered, and free its place."""
+_BRIEF_SECONDS = 0.5
+"""Under load most waits are over sooner, and so never need a timer of their own."""
 
 
 class LongPolls:
@@ -22,6 +25,8 @@ class LongPolls:
         self._most_each = most_each
         self._closed = False
         self.places: dict[str, set[LongPoll]] = {}
+        self.untimed: set[LongPoll] = set()
+        self._will_set_timers = False
 
     def admit(
         self,
@@ -43,6 +48,22 @@ class LongPolls:
                 retry_after=ceil(max(0, soonest) + _LEEWAY_SECONDS),
             )
         return LongPoll(self, who, seconds, gone, on_wait)
+
+    def time(self, long_poll: "LongPoll") -> None:
+        """See that it ends at its deadline."""
+        loop = asyncio.get_running_loop()
+        if long_poll.deadline - loop.time() <= _BRIEF_SECONDS:
+            long_poll.set_timer()
+            return
+        self.untimed.add(long_poll)
+        if not self._will_set_timers:
+            self._will_set_timers = True
+            loop.call_later(_BRIEF_SECONDS, self._set_timers, context=Context())
+
+    def _set_timers(self) -> None:
+        self._will_set_timers = False
+        while self.untimed:
+            self.untimed.pop().set_timer()
 
     def close(self) -> None:
         """Let every request go now, and let no more wait."""
@@ -94,6 +115,7 @@ class LongPoll:
         place.discard(self)
         if not place:
             del self._room.places[self._who]
+        self._room.untimed.discard(self)
         if self._timer is not None:
             self._timer.cancel()
         if self._leaving is not None:
@@ -107,14 +129,17 @@ class LongPoll:
         """True when the watch is woken; False when it is time to answer anyway."""
         if self._over:
             return False
-        if self._timer is None:
+        if self._leaving is None:
             self._on_wait()
-            self._timer = asyncio.get_running_loop().call_at(self.deadline, self.end)
+            self._room.time(self)
             self._leaving = self._gone()
             self._leaving.add_done_callback(self.end)
         self._watch = watch
         await watch.sleep()
         return not self._over
+
+    def set_timer(self) -> None:
+        self._timer = asyncio.get_running_loop().call_at(self.deadline, self.end)
 
     def end(self, *_: object) -> None:
         self._over = True
