@@ -145,8 +145,10 @@ class Bot:
         if len(json) > _LARGEST_MOVE:
             # A server may hang up on such a request, which would look like an outage.
             raise BotError(f"play() must return a move, and not {len(json):,} bytes")
-        asked = vars(match)  # Before Python 3.12, a cached property takes a lock.
-        made = Decision(match.id, json, True, None, self._read_legal, short_note(asked.get("note")))
+        asked = match.__dict__
+        made = Decision(match.id, json, True, None, self._read_legal)
+        if "note" in asked:
+            made.note = short_note(match.note)
         if "retries" in asked:
             made.retry = _retry(match, bytes(json).decode())
         return made

@@ -1,6 +1,7 @@
 """`match.legal_moves`: a whole sequence, whether or not the server sent it with the match."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeAlias, overload
 
 import msgspec
@@ -20,14 +21,18 @@ Fetch: TypeAlias = Callable[..., Page[Any]]
 
 def legal_moves(fetch: Fetch, move_type: Any, match: Match) -> Sequence[Any]:
     """A plain list where the moves are few, so that they always behave alike."""
-
-    def typed(moves: list[Any]) -> list[Any]:
-        return moves if move_type is Any else msgspec.convert(moves, list[move_type])
-
     if match.turn is None:
         return []
     if match._listed is not None:
-        return typed(match._listed)
+        return _typed(move_type, match._listed)
+    return _fetched(fetch, partial(_typed, move_type), match)
+
+
+def _typed(move_type: Any, moves: list[Any]) -> list[Any]:
+    return moves if move_type is Any else msgspec.convert(moves, list[move_type])
+
+
+def _fetched(fetch: Fetch, typed: Callable[[list[Any]], list[Any]], match: Match) -> Sequence[Any]:
     count = match.legal_count
     if count is None:
         first = fetch(match, offset=0, limit=LONGEST_INLINE)

@@ -3,8 +3,8 @@
 Unlike `worker`, it has no queue of its own to order. It takes turns as they come, times each, and
 answers each at once, so that the referee always knows which one it is thinking about.
 
-A line in is `ID SECONDS MATCH`, or a lone `ID` for a match that is over. The first line out is a
-`Greeting`, and each of the others an `Answer`.
+A line in is `ID MICROSECONDS MATCH`, or a lone `ID` for a match that is over. The first line out
+is a `Greeting`, and each of the others an `Answer`.
 """
 
 import math
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     import asyncio
 
     from pencilpit_client.fetching import ServerFetch
+    from pencilpit_client.protocol import Question
 
 _encode = msgspec.json.Encoder().encode
 
@@ -47,6 +48,10 @@ class Greeting(Struct):
 class Answer(Struct, array_like=True, gc=False):
     decision: Decision
     seconds: float
+
+
+def turn_line(question: "Question") -> bytes:
+    return b"%b %d %b\n" % (question.match.encode(), question.seconds * 1e6, question.line)
 
 
 def wait_for_a_core() -> None:
@@ -141,12 +146,12 @@ class LocalWorker:
             self._write(Answer(decision, seconds))
 
     def _read(self, line: bytes) -> TurnRequest | None:
-        match, *rest = line.split(None, 2)
-        if len(rest) < 2:
-            self._bot.forget(match.decode())
+        words = line.split(None, 2)
+        if len(words) < 3:
+            self._bot.forget(words[0].decode())
             return None
         now = monotonic()
-        return TurnRequest(match.decode(), now, now + float(rest[0]), Raw(rest[1]))
+        return TurnRequest(words[0].decode(), now, now + int(words[1]) / 1e6, Raw(words[2]))
 
     def _write(self, message: Greeting | Answer) -> None:
         self._output.write(_encode(message).replace(b"\n", b" ") + b"\n")

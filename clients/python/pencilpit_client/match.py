@@ -3,8 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import cached_property
-from typing import Any, Generic, Literal, Protocol, Self
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, Self
 
 from msgspec import Struct, field
 from typing_extensions import TypeVar
@@ -14,6 +13,22 @@ from pencilpit_client.shapes import MatchClock, RefusedAnswer, Result
 
 View = TypeVar("View", default=Any)
 Move = TypeVar("Move", default=Any)
+
+if TYPE_CHECKING:
+    from functools import cached_property
+else:
+
+    class cached_property:
+        """Before Python 3.12 the standard one takes a lock, for which all matches would queue."""
+
+        def __init__(self, compute: Callable[[Any], Any]) -> None:
+            self._compute, self.__doc__ = compute, compute.__doc__
+
+        def __get__(self, match: Any, owner: type | None = None) -> Any:
+            if match is None:
+                return self
+            value = match.__dict__[self._compute.__name__] = self._compute(match)
+            return value
 
 
 class _Reads(Protocol):
@@ -122,7 +137,7 @@ class Match(Struct, Generic[View, Move], dict=True, kw_only=True):
         self, fetch: Callable[[Self], Sequence[Any]], received: float, reads: _Reads | None = None
     ) -> Self:
         # Kept out of the fields, so that a Match encodes and compares as the API's own.
-        self.__dict__.update(fetch=fetch, received=received, reads=reads)
+        self.__dict__ = {"fetch": fetch, "received": received, "reads": reads}
         return self
 
 

@@ -7,7 +7,7 @@ import msgspec
 
 from pencilpit_client.child import Exited, Steps, how_it_ended
 from pencilpit_client.errors import BotError
-from pencilpit_client.local_worker import Answer, Greeting
+from pencilpit_client.local_worker import Answer, Greeting, turn_line
 from pencilpit_client.protocol import (
     EXIT_SECONDS,
     READY_SECONDS,
@@ -36,7 +36,7 @@ class WorkerProtocol(ProgramProtocol):
     def turn(self, question: Question) -> Steps[Reply]:
         yield from self.start()
         began = monotonic()
-        self.child.write(b"%b %f %b\n" % (question.match.encode(), question.seconds, question.line))
+        self.child.write(turn_line(question))
         answer = yield from self._read(Answer, began + question.seconds, "and made no move")
         if answer is None:
             return Reply(None, monotonic() - began)

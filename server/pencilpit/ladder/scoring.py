@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from random import Random
 from statistics import fmean, median
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec import msgpack
 from msgspec.structs import replace
@@ -150,20 +150,18 @@ def is_tiny(plugin: Plugin, options: bytes, seats: int) -> bool:
 
 def _conduct(match: Match, seat: int) -> tuple[int, ...]:
     timer, clock = match.timers[seat], match.setup.clock
-    forfeit = next((each for each in match.forfeits if each.seat == seat), None)
-    reason = forfeit and ("fault" if forfeit.fault else forfeit.reason)
-    counts = Counts(
-        ended=1,
-        timeouts=reason == "timeout",
-        no_shows=reason == "no_show",
-        moves=timer.moves,
-        move_ms=timer.spent_ms,
-        lost_on_time_ms=clock.move_ms + clock.bank_ms if reason == "timeout" else 0,
-        resignations=reason == "resigned",
-        faults=reason == "fault",
-        retries=timer.retries,
-    )
-    return tuple(map(int, counts))
+    counts = Counts(ended=1, moves=timer.moves, move_ms=timer.spent_ms, retries=timer.retries)
+    for forfeit in match.forfeits:
+        if forfeit.seat == seat:
+            reason = "fault" if forfeit.fault else forfeit.reason
+            counts = counts._replace(
+                timeouts=int(reason == "timeout"),
+                no_shows=int(reason == "no_show"),
+                lost_on_time_ms=clock.move_ms + clock.bank_ms if reason == "timeout" else 0,
+                resignations=int(reason == "resigned"),
+                faults=int(reason == "fault"),
+            )
+    return cast("tuple[int, ...]", tuple(counts))
 
 
 @guarded

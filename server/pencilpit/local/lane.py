@@ -109,16 +109,16 @@ class Lane:
         while len(self._open) < OPEN_BATCHES or not self._open[0]:
             self._open_batch()
         setup, index = self._setup, 0
-        free = sum(map(self._has_room, self._bots.values()))
-        while index < len(self._waiting) and free >= min(setup.ladder.seats, 2):
+        free = set(filter(self._has_room, self._bots.values()))
+        while index < len(self._waiting) and len(free) >= min(setup.ladder.seats, 2):
             fixture, bots = self._waiting[index]
             if self._withdrawn and not self._withdrawn.isdisjoint(bots):
                 del self._waiting[index]
                 self._tick_off(fixture.id)
-            elif all(map(self._has_room, bots)):
+            elif free.issuperset(bots):
                 del self._waiting[index]
                 self._start(LiveMatch(fixture, setup.ladder, setup.plugin, bots))
-                free -= sum(not self._has_room(bot) for bot in set(bots))
+                free -= {bot for bot in bots if not self._has_room(bot)}
             else:
                 index += 1
 

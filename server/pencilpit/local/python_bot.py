@@ -10,7 +10,7 @@ from pencilpit.local.bots import PipedBot
 from pencilpit.local.live_match import LiveMatch
 from pencilpit_client.child import Child, Exited, Steps, how_it_ended
 from pencilpit_client.errors import BotError
-from pencilpit_client.local_worker import Answer, Greeting
+from pencilpit_client.local_worker import Answer, Greeting, turn_line
 from pencilpit_client.protocol import EXIT_SECONDS, LATE_SECONDS, READY_SECONDS, Reply, from_now
 
 _FEWEST_MATCHES = 3
@@ -23,7 +23,7 @@ _SLACK_SECONDS = 0.25
 """The process times its own turns. This is for its word to arrive."""
 _EXIT_SECONDS = 2
 
-_read_answer = msgspec.json.Decoder(Answer).decode
+_read_answers = msgspec.json.Decoder(Answer).decode_lines
 
 
 class PythonBot(PipedBot):
@@ -122,17 +122,17 @@ class PythonBot(PipedBot):
         lines, self._ended = self._ended, []
         for live in self._waiting[:count]:
             self._sent[live.id] = live
-            lines.append(
-                b"%b %f %b\n" % (live.id.encode(), live.question.seconds, live.question.line)
-            )
+            lines.append(turn_line(live.question))
         del self._waiting[:count]
         self.child.write(b"".join(lines))
 
     def _take_answers(self) -> None:
-        lines = self.child.lines
-        while lines:
-            answer = _read_answer(lines.popleft())
-            decision, self._since = answer.decision, monotonic()
+        if not (lines := self.child.lines):
+            return
+        answers, self._since = _read_answers(b"\n".join(lines)), monotonic()
+        lines.clear()
+        for answer in answers:
+            decision = answer.decision
             if (live := self._sent.pop(decision.match, None)) is not None:
                 move = bytes(decision.move) if decision.made else None
                 live.reply = Reply(

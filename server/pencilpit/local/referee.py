@@ -28,6 +28,7 @@ _MOVES_TO_JUDGE = 5000
 _INSTANT_MS = 0.5
 """With bots this quick over so many moves, it is the lane that they wait for."""
 _MATCHES_WORTH_A_LANE = 200
+_MOVES, _MOVE_MS = map(Counts._fields.index, ("moves", "move_ms"))
 
 
 class Observer(Protocol):
@@ -123,9 +124,9 @@ class LocalReferee:
     def _take_result(self, fixture: Fixture) -> None:
         played = self._arrived.pop(fixture.id)
         self._batches[0].discard(fixture.id)
-        for conduct in map(Counts._make, played.result.conduct):
-            self.moves += int(conduct.moves)
-            self._move_ms += int(conduct.move_ms)
+        for conduct in played.result.conduct:
+            self.moves += conduct[_MOVES]
+            self._move_ms += conduct[_MOVE_MS]
         self._observer.played(fixture, played)
         self._group.append((fixture, played))
         if self._uncounted and self._uncounted[0].group == fixture.group:
