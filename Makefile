@@ -12,6 +12,7 @@ FAILURES := tests/faults tests/compatibility/test_migrations.py
 HOSTING := tests/hosting
 TRAINING := tests/training
 API_CHECK := scripts/api_compatibility
+BASELINES := $(wildcard openapi/v1-baseline*.json.gz)
 
 .PHONY: serve install
 serve: install
@@ -104,7 +105,7 @@ books:
 	mv build/book.txt plugins/pencilpit_games/bulls_and_cows/
 
 api-baseline: openapi
-	gzip -9 < openapi/v1.json > openapi/v1-baseline.json.gz
+	gzip -9 < openapi/v1.json > openapi/v1-baseline-$(words $(BASELINES) next).json.gz
 
 sample-data: .venv/installed-test
 	$(BIN)/python -m tests.compatibility.make_sample

@@ -91,7 +91,7 @@ for (const [name, change] of Object.entries(HARMLESS)) {
   test(`${name} breaks none`, () => assert.deepEqual(breaks(document(), document(change)), []));
 }
 
-test("a break fails the check however long ago it was committed, until a new baseline", (t) => {
+function repository(t) {
   const cwd = mkdtempSync(join(tmpdir(), "api-compatibility-"));
   t.after(() => rmSync(cwd, { recursive: true }));
   const env = { PATH: process.env.PATH };
@@ -99,17 +99,31 @@ test("a break fails the check however long ago it was committed, until a new bas
   const git = (...words) => execFileSync("git", [...identity, ...words], { cwd, env });
   const script = fileURLToPath(new URL("check.js", import.meta.url));
   const check = () => spawnSync(process.execPath, [script], { cwd, env, encoding: "utf8" });
-  function commit(change, { isBaseline } = {}) {
+  function commit(change, { baseline } = {}) {
     const text = JSON.stringify(document(change));
     writeFileSync(join(cwd, "openapi/v1.json"), text);
-    if (isBaseline) writeFileSync(join(cwd, "openapi/v1-baseline.json.gz"), gzipSync(text));
+    if (baseline) writeFileSync(join(cwd, `openapi/${baseline}.json.gz`), gzipSync(text));
     git("add", ".");
     git("commit", "--quiet", "--allow-empty", "--message=Change");
   }
   mkdirSync(join(cwd, "openapi"));
   git("init", "--quiet");
+  return { commit, check };
+}
 
-  commit(undefined, { isBaseline: true });
+test("every release stays protected when another is added", (t) => {
+  const { commit, check } = repository(t);
+  commit(undefined, { baseline: "v1-baseline" });
+  commit(HARMLESS["adding a route"], { baseline: "v1-baseline-2" });
+  assert.equal(check().status, 0);
+
+  commit(undefined, { baseline: "v1-baseline-3" });
+  assert.match(check().stderr, /v1-baseline-2\.json\.gz.*\n {2}remove paths \/more/);
+});
+
+test("a break fails the check however long ago it was committed, until a new baseline", (t) => {
+  const { commit, check } = repository(t);
+  commit(undefined, { baseline: "v1-baseline" });
   commit(HARMLESS["adding a route"]);
   assert.equal(check().status, 0);
 
@@ -121,7 +135,7 @@ test("a break fails the check however long ago it was committed, until a new bas
   commit(BREAKING["removing a route"]);
   assert.match(check().stderr, /breaks clients of the baseline.*\n {2}remove paths \/moves get/);
 
-  commit(BREAKING["removing a route"], { isBaseline: true });
+  commit(BREAKING["removing a route"], { baseline: "v1-baseline" });
   assert.equal(check().status, 0);
 });
 
