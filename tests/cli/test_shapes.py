@@ -81,6 +81,43 @@ def test_a_duel_of_any_shape_finds_the_stronger(author, where, game, new, old):
     assert (duel["verdict"], duel["aborted"]) == ("stronger", 0)
 
 
+def test_a_duel_compares_bots_in_the_one_role_that_both_play(author):
+    new, old = author.write(GUESSER), author.write(IDLER)
+    flags = f"-g hilo --roles {new}=guesser --margin 200 --json"
+    duel = author.run(f"pencilpit duel {new} {old} {flags}").json
+    assert (duel["verdict"], duel["roles"], duel["aborted"]) == ("stronger", ["guesser"], 0)
+
+
+def test_a_duel_in_one_role_may_be_against_the_house_bot_that_takes_the_other(author):
+    flags = "-g hilo --roles guesser -n 8 --json"
+    duel = author.run(f"pencilpit duel {author.write(GUESSER)} house-hunch {flags}").json
+    assert (duel["ended"], duel["pairs"]) == (8, 4)
+
+
+def test_the_two_of_a_duel_meet_where_their_role_has_opposing_seats(author):
+    new, old = author.write(GUESSER), author.write(GUESSER)
+    author.run(f"pencilpit duel {new} {old} -g hilo --seats 3 --roles guesser -n 4 --save run")
+    assert Counter(tuple(each["players"]) for each in saved(author, "run")) == {
+        ("house-hunch", new[:-3], old[:-3]): 2,
+        ("house-hunch", old[:-3], new[:-3]): 2,
+    }
+
+
+def test_bots_that_share_no_role_are_sent_to_an_arena(author):
+    new, old = author.write(GUESSER), author.write(SETTER)
+    roles = f"--roles {new}=guesser --roles {old}=setter"
+    assert "share no role" in author.run(f"pencilpit duel {new} {old} -g hilo {roles}", 1).stderr
+
+
+@pytest.mark.parametrize("command", ["arena", "duel --seats 3"])
+def test_resuming_without_the_roles_of_the_run_is_refused_and_deletes_nothing(author, command):
+    run = f"pencilpit {command} {author.write()} house-random -g hilo -n 8 --save run"
+    author.run(f"{run} --roles guesser")
+    assert "give the same --roles" in " ".join(author.run(f"{run} --resume", 1).stderr.split())
+    assert len(saved(author, "run")) == 8
+    assert "Resuming after 8" in author.run(f"{run} --resume --roles guesser").stderr
+
+
 @pytest.mark.parametrize("shape", ["tug --seats 6", "safe", "hilo --seats 3"])
 def test_a_seeded_duel_that_is_resumed_plays_the_same_games(author, shape):
     duel = f"pencilpit duel {author.write()} house-random -g {shape} --seed 3 --json"

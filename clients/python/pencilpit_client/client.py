@@ -495,11 +495,12 @@ class AsyncClient:
         seed: int | None = None,
         openings: int | Sequence[Sequence[Any]] | None = None,
         seats: int | None = None,
+        roles: Sequence[str] | None = None,
     ) -> shapes.Duel:
         """Ask whether `new` is stronger than `old`. Each then runs on `duel.ladder`."""
         body = _given(players=[new, old], version=version, options=options, clock=clock, seed=seed)
         body |= _given(margin=margin, max_matches=max_matches, concurrency=concurrency)
-        body |= _given(openings=openings, seats=seats)
+        body |= _given(openings=openings, seats=seats, roles=roles)
         return await self._call("POST", game_path(game, "duels"), shapes.Duel, body=body, once=True)
 
     async def accept_duel(self, game: str, duel: str, *, version: str | None = None) -> shapes.Duel:

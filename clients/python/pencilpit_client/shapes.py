@@ -353,6 +353,7 @@ class Duel(Struct):
     seats: int = 2
     group_size: int = 2
     filler: str | None = None
+    roles: list[str] | None = None
 
 
 class RefusedAnswer(Struct):

@@ -27,6 +27,8 @@ class DuelTerms(Struct, frozen=True, array_like=True):
     margin: float
     concurrency: int
     seed: int | None = None
+    roles: tuple[str, ...] | None = None
+    """Those that both players play, or None for all."""
 
 
 class Openings(Struct, frozen=True, array_like=True):
@@ -197,7 +199,7 @@ def house_concurrency(clock: Clock, seats: int = 2) -> int:
 
 def duel_filler(ladder: Ladder, plugin: Plugin) -> str | None:
     """The house bot in the seats that a duel's two players leave. It may be one of them too."""
-    return plugin.anchor if ladder.duel and ladder.seats > 2 else None
+    return plugin.anchor if ladder.duel and (ladder.seats > 2 or ladder.duel.roles) else None
 
 
 def house_players(ladder: Ladder, plugin: Plugin) -> list[str]:

@@ -87,6 +87,22 @@ def test_a_duel_gives_both_players_the_same_seats_and_the_house_the_rest(
     assert {name for each in played for name in each} == {*names, duel["filler"]} - {None}
 
 
+def test_a_duel_in_one_role_seats_both_players_only_there(ada, bob):
+    path, terms = "/v1/games/hilo", {"players": [ada.name, bob.name], "max_matches": 4}
+    reply = ada.post(f"{path}/duels", json=terms | {"roles": ["judge"]})
+    assert "setter, guesser" in refused(reply, 422, "invalid_setup")
+    duel = ok(ada.post(f"{path}/duels", json=terms | {"roles": ["Guesser"]}), 201)
+    assert (duel["roles"], duel["group_size"], duel["filler"]) == (["guesser"], 2, "house-hunch")
+    ladder = Ladder(ada, duel["ladder"], path)
+    reply = bob.put(f"{ladder.path}/entry", json={"roles": ["setter"]})
+    assert "guesser" in refused(reply, 422, "invalid_setup")
+    assert ladder.enter(bob)["roles"] == ladder.entries(ada)[0]["roles"] == ["guesser"]
+    with ladder.playing((ada, anything), (bob, anything)):
+        ladder.finished()
+    assert Counter(seatings(ladder)) == {("house-hunch", ada.name): 2, ("house-hunch", bob.name): 2}
+    assert ok(ada.get(f"{path}/duels/{duel['id']}"))["pairs"] == 2
+
+
 def test_what_the_game_lacks_is_refused_with_what_it_has_and_changes_nothing(ada, bob):
     path, name = "/v1/games/tug", unique("ladder")
     for route, body in (("ladders", {"name": name}), ("duels", {"players": [ada.name, bob.name]})):

@@ -32,6 +32,7 @@ from pencilpit.api.shapes.ladder import (
     Concurrency,
     Following,
     LadderClock,
+    RoleNames,
     WantedOpenings,
     WantedSeats,
 )
@@ -66,6 +67,9 @@ class NewDuel(Body, frozen=True):
     seed: Seed = None
     openings: WantedOpenings = 0
     seats: WantedSeats = None
+    roles: Annotated[
+        RoleNames | None, Meta(description="The only roles that the two play. Null is all of them.")
+    ] = None
 
 
 class DuelAcceptance(Body, frozen=True):
@@ -104,7 +108,8 @@ async def create_duel(call: Call, body: NewDuel) -> Duel:
     draft = await game.ladders.draft(
         "", call.player, options, body.clock.value(), body.players, body.max_matches, body.seats
     )
-    terms = model.DuelTerms(float(body.margin), body.concurrency, body.seed)
+    roles = None if body.roles is None else tuple(body.roles)
+    terms = model.DuelTerms(float(body.margin), body.concurrency, body.seed, roles)
     draft, book = game.ladders.with_openings(draft, body.openings)
     duel = await game.duels.propose(draft, book, terms, body.version, call.idempotency_key)
     return show_duel(game.plugin.name, duel)

@@ -15,6 +15,7 @@ from pencilpit.api.shapes.ladder import (
     Disqualified,
     Ended,
     Hosted,
+    RoleNames,
     Started,
 )
 from pencilpit.match.filters import MatchFilter
@@ -32,7 +33,7 @@ _MaxMatches = Annotated[
     Count | None, Meta(description="It gets no new match once `started` has reached this.")
 ]
 Roles = Annotated[
-    Annotated[list[Annotated[str, Meta(max_length=64)]], Meta(min_length=1, max_length=64)] | None,
+    RoleNames | None,
     Meta(description="The roles that it plays, of the ladder's `roles`. Null is all of them."),
 ]
 

@@ -64,9 +64,12 @@ class Duel(LadderSummary):
     ]
     advice: Annotated[str | None, Meta(description="If it is `undecided`: why, and what to do.")]
     group_size: Annotated[
-        int, Meta(description="The matches in each of its `pairs`, which give both every seat.")
+        int, Meta(description="The matches in each of its `pairs`, which seat both alike.")
     ]
     filler: Annotated[str | None, Meta(description="The house bot in any other seats.")]
+    roles: Annotated[
+        tuple[str, ...] | None, Meta(description="Those that the two play. Null is all of them.")
+    ]
 
 
 def show_duel(game: str, duel: DuelSnapshot) -> Duel:
@@ -107,6 +110,7 @@ def show_duel(game: str, duel: DuelSnapshot) -> Duel:
         advice=_advice(duel, distinct),
         group_size=duel.group_size,
         filler=duel.filler,
+        roles=terms.roles,
         **summary(game, ladder, progress),
     )
 

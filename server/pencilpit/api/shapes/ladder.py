@@ -28,6 +28,9 @@ WantedOpenings: TypeAlias = Annotated[
     | Annotated[list[Annotated[list[Move], Meta(max_length=LONGEST)]], Meta(min_length=1)],
     Meta(description="Start each pair after this many random moves, or from a book, in order."),
 ]
+RoleNames: TypeAlias = Annotated[
+    list[Annotated[str, Meta(max_length=64)]], Meta(min_length=1, max_length=64)
+]
 WantedSeats: TypeAlias = Annotated[
     int | None,
     Meta(description="The seats in each match. By default two, or else the fewest allowed."),

@@ -6,7 +6,7 @@ import click
 
 from pencilpit.cli.output.duel import print_timeouts, print_verdict
 from pencilpit.cli.output.terminal import note, print_json, reporting, run
-from pencilpit.cli.playing.options import Terms, with_terms
+from pencilpit.cli.playing.options import Terms, roles_option, with_terms
 
 
 @click.command()
@@ -27,6 +27,7 @@ from pencilpit.cli.playing.options import Terms, with_terms
     metavar="N",
     help="Give up as undecided after this many.  [default: 20000]",
 )
+@roles_option
 @with_terms
 def duel(new: str, old: str, margin: int | None, max_matches: int | None, terms: Terms) -> None:
     """Play NEW against OLD until it is clear whether NEW is stronger.

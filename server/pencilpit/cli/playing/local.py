@@ -83,7 +83,8 @@ class _LocalContest:
         self._lanes, self._spares = count_lanes(lineup, plugin.name, matches, terms)
         self._batch = batch_size(self._lanes, terms.concurrency)
         self._ahead = fixtures_ahead(self._batch)
-        duel = DuelTerms(margin, terms.concurrency or self._ahead, terms.seed) if margin else None
+        at_once = terms.concurrency or self._ahead
+        duel = DuelTerms(margin, at_once, terms.seed, plan.duel_roles) if margin else None
         self._ladder, self._book = make_ladder(plugin, options, plan, matches, duel, terms)
         self._saved = self._events = None
         if terms.save is not None:

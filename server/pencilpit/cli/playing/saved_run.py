@@ -43,6 +43,8 @@ class SavedRun:
         self._plan = plan
         self._seats = {each.name: plan.layout.seats_for(each.roles) for each in plan.lineup}
         """Those that each player may take."""
+        self._roles_played = {player: defaultdict[str, set[int]](set) for player in self._seats}
+        """By player and role, the groups."""
         self._versions: dict[str, set[str | None]] = {player: set() for player in self._seats}
         try:
             self.history = tournament.read()
@@ -67,14 +69,15 @@ class SavedRun:
 
         The records of a group that was cut short are deleted, so that it is played again.
         """
+        unfinished: list[Path] = []
         for number, files in sorted(self._files.items()):
             records = [(file, read_record(file, None)) for file in sorted(files)]
             lineup = self._lineup(_entries(records[0][1]))
             group = Group(number, lineup.entries, (), seatings=lineup.seatings)
             seatings = list(map(group.seating, range(len(lineup.seatings or lineup.entries))))
             if len(files) < len(seatings):
-                for file in files:
-                    file.unlink()
+                self._check_roles(lineup.entries)
+                unfinished += files
                 continue
             if sorted(seatings) != sorted(_entries(record) for _, record in records):
                 whole = "pair" if len(seatings) == 2 else "group"
@@ -83,6 +86,8 @@ class SavedRun:
             for file, record in records:
                 results[_entries(record)].append(self._result(file, record))
             yield number, lineup, [results[seating].pop(0) for seating in seatings]
+        for file in unfinished:
+            file.unlink()
 
     def _lineup(self, first: tuple[str, ...]) -> Lineup:
         """The group whose first match was seated so."""
@@ -93,7 +98,21 @@ class SavedRun:
             )
             return rotated(first, layout.roles if is_limited else ())
         players = filter(None, (*(ladder.players or ()), duel_filler(ladder, self._plugin)))
-        return duel_lineup(layout, *(entry_key(p, self.saved_version(p)) for p in players))
+        entries = (entry_key(player, self.saved_version(player)) for player in players)
+        return duel_lineup(layout, *entries, roles=ladder.duel.roles)
+
+    def _check_roles(self, cut_short: tuple[str, ...]) -> None:
+        """Under narrower --roles, whole groups were smaller, and must not pass for unfinished."""
+        layout = self._plan.layout
+        for each in self._plan.lineup:
+            played = self._roles_played[each.name]
+            is_seated = any(entry.partition("|")[0] == each.name for entry in cut_short)
+            if each.source and is_seated and len(set().union(*played.values())) > 1:
+                for role in self._plan.duel_roles or each.roles or layout.role_names:
+                    if role not in played:
+                        raise self._refusal(
+                            f"{each.name} never played the {role} in it; give the same --roles"
+                        )
 
     def _admit(self, file: Path, record: Record) -> None:
         plugin, ladder = self._plugin, self._ladder
@@ -129,6 +148,8 @@ class SavedRun:
                 role = self._plan.layout.roles[seat]
                 raise self._refusal(f"{player} played the {role} in it, which --roles leaves out")
             self._versions[player].add(version)
+            if roles := self._plan.layout.roles:
+                self._roles_played[player][roles[seat]].add(record.pair)
         if ladder.tournament:
             legs = self.history.legs[record.pair :] if self.history else []
             if not legs or {*legs[0].pairing.entries} != {*_entries(record)}:

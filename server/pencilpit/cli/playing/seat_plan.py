@@ -24,6 +24,8 @@ class SeatPlan:
     """The command's bots, and then any house bot that was added for the other seats."""
     is_duel: bool
     format: Format | None = None
+    duel_roles: tuple[str, ...] | None = None
+    """Those that both of a duel's bots play, or None for all."""
 
     def can_play_without(self, out: Collection[str]) -> bool:
         if self.is_duel:
@@ -39,7 +41,7 @@ class SeatPlan:
         seats = self.layout.seats
         size = seats if seats > 2 else 1
         if self.is_duel:
-            size = len(duel_lineup(self.layout, "new", "old", "filler").seatings) or 2
+            size = len(duel_lineup(self.layout, "a", "b", "c", roles=self.duel_roles).seatings) or 2
         return matches + -matches % size
 
 
@@ -59,14 +61,15 @@ def plan_seats(
         except Refusal as refusal:
             raise PencilpitError(refusal.detail) from None
     lineup = _with_roles(lineup, layout, terms)
-    if layout.seats > 2 if is_duel else not _fills(layout, lineup):
+    roles = _shared_roles(lineup, layout) if is_duel else None
+    if (layout.seats > 2 or roles) if is_duel else not _fills(layout, lineup):
         if not house_bots:
             raise PencilpitError("These bots leave a seat empty, and the server has no house bots")
         own = (name for name in house_bots if name not in ("house-random", "house-search"))
         if (filler := Contestant(next(own, "house-random"))) not in lineup:
             lineup.append(filler)
         note(f"{filler.name} takes the other seats.", "dim")
-    return SeatPlan(layout, lineup, is_duel, terms.format)
+    return SeatPlan(layout, lineup, is_duel, terms.format, roles)
 
 
 def checked_seats(game: str, allowed: Sequence[int], asked: int | None) -> int:
@@ -93,6 +96,17 @@ def _with_roles(lineup: list[Contestant], layout: SeatLayout, terms: Terms) -> l
         for each in [known[choose(bot, list(known), "bot")]] if bot else own:
             chosen[each] = tuple(dict.fromkeys(chosen.get(each, ()) + roles))
     return [replace(each, roles=chosen.get(each)) for each in lineup]
+
+
+def _shared_roles(rivals: list[Contestant], layout: SeatLayout) -> tuple[str, ...] | None:
+    names = layout.role_names
+    shared = tuple(role for role in names if all(role in (each.roles or names) for each in rivals))
+    if names and not shared:
+        raise PencilpitError(
+            f"{' and '.join(each.name for each in rivals)} share no role, so a duel cannot say "
+            "which is the stronger; an arena plays them against each other"
+        )
+    return None if shared == names else shared
 
 
 def _fills(layout: SeatLayout, lineup: list[Contestant]) -> bool:

@@ -30,7 +30,7 @@ class DuelSchedule:
         assert ladder.duel and ladder.players and ladder.max_matches
         filler = duel_filler(ladder, maker.plugin)
         self._players = (*ladder.players, filler) if filler else ladder.players
-        self._margin = ladder.duel.margin
+        self._margin, self._roles = ladder.duel.margin, ladder.duel.roles
         size = group_size(ladder, self._layout)
         self._max_pairs = ladder.max_matches // size
         self._max_matches = self._max_pairs * size
@@ -54,7 +54,7 @@ class DuelSchedule:
         if not all(player in by_player for player in self._players):
             return
         seated = [by_player[player] for player in self._players]
-        lineup = duel_lineup(self._layout, *(each.entry for each in seated))
+        lineup = duel_lineup(self._layout, *(each.entry for each in seated), roles=self._roles)
         for _ in range(most_groups):
             if not (all(map(slots.has_room, seated)) and slots.may_book()):
                 return

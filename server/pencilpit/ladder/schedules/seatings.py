@@ -96,33 +96,42 @@ def rotated(order: Sequence[str], roles: tuple[str, ...] = ()) -> Lineup:
     return Lineup(entries, tuple(tuple(indexes[seat] for seat in each) for each in rotations))
 
 
-def duel_lineup(layout: SeatLayout, first: str, second: str, filler: str | None = None) -> Lineup:
+def duel_lineup(
+    layout: SeatLayout,
+    first: str,
+    second: str,
+    filler: str | None = None,
+    *,
+    roles: tuple[str, ...] | None = None,
+) -> Lineup:
     """`filler` takes every other seat, if there are any."""
     if layout == SeatLayout(2):
         return Lineup((first, second))
     entries = (first, second) if filler is None else (first, second, filler)
-    return Lineup(entries, _duel_seatings(layout), (0, 1))
+    return Lineup(entries, _duel_seatings(layout, roles), (0, 1))
 
 
 def group_size(ladder: Ladder, layout: SeatLayout) -> int:
-    """The matches in a whole group of entries that play every role."""
-    return len(_duel_seatings(layout)) if ladder.duel else layout.seats
+    """The matches in a duel's group, or in one of entries that play every role."""
+    return len(_duel_seatings(layout, ladder.duel.roles)) if ladder.duel else layout.seats
 
 
 @cache
-def _duel_seatings(layout: SeatLayout) -> Seatings:
-    """The two take opposing seats and swap them, until each has had every seat."""
-    if layout.seats == 1:
-        return (0,), (1,)
-    seats = range(layout.seats)
+def _duel_seatings(layout: SeatLayout, roles: tuple[str, ...] | None) -> Seatings:
+    """The two take opposing seats and swap them, until each has had every seat of those roles.
+
+    Where no such seats oppose each other, they take each in turn.
+    """
+    seats, allowed = range(layout.seats), layout.seats_for(roles)
     sides = layout.teams or tuple(seats)
     seatings, covered = [], set[int]()
-    for seat in seats:
+    for seat in allowed:
         if seat not in covered:
-            opposing = (each for each in seats if sides[each] != sides[seat])
-            other = min(opposing, key=covered.__contains__)
+            opposing = (each for each in allowed if sides[each] != sides[seat])
+            other = min(opposing, key=covered.__contains__, default=seat)
             covered |= {seat, other}
-            for taken in ({seat: 0, other: 1}, {seat: 1, other: 0}):
+            for player in (0, 1):
+                taken = {other: 1 - player} | {seat: player}
                 seatings.append(tuple(taken.get(each, _FILLER) for each in seats))
     return tuple(seatings)
 

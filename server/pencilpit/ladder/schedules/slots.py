@@ -205,7 +205,7 @@ class Slots:
         if type(slot := group.slots[index]) is Result:
             return
         seated = opponents = group.seating(index)
-        if len(seated) > 2:
+        if len(seated) > 2 or group.rivals:
             seated = opponents = tuple(dict.fromkeys(seated))
             if sum(not entry.startswith(HOUSE_PREFIX) for entry in seated) == 1:
                 opponents += (ONLY_HOUSE,)

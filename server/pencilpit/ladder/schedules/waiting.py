@@ -52,7 +52,8 @@ def _wanted(
         return f"{_listed(names, 'and')} to {verb} and ask for turns"
     has_house = any(player.startswith(HOUSE_PREFIX) for player in players)
     if ladder.duel:
-        return "a house bot to fill the other seats" if layout.seats > 2 and not has_house else None
+        has_filler = layout.seats > 2 or ladder.duel.roles
+        return "a house bot to fill the other seats" if has_filler and not has_house else None
     (table := Table(layout)).add_all(ready)
     if all(each.filler for each in ready) and (ready or layout.seats == 1):
         return "a player to enter a bot and ask for turns"

@@ -19,6 +19,7 @@ from pencilpit.store.game import GameStore
 from pencilpit.store.ladders import reading
 
 _FORMAT_1_FIELDS = 8
+_FORMAT_1_TERMS = 3
 
 
 class Duels:
@@ -43,6 +44,8 @@ class Duels:
         if owner not in players and not all(map(is_house, players)):
             detail = f"The players must include you, {owner}, unless both are house bots"
             raise Refusal("invalid_setup", detail)
+        if terms.roles is not None:
+            terms = replace(terms, roles=self._entries.checked_roles(draft, terms.roles))
         ladder = replace(draft, duel=terms)
         size = group_size(ladder, layout_of(store.plugin, draft.options, draft.seats))
         if (draft.max_matches or 0) < size:
@@ -51,7 +54,8 @@ class Duels:
         asked = astuple(replace(draft, created_at=None))
         # With no later fields it is as format 1 had it, so a repeat is known across that upgrade.
         is_plain = (draft.openings, draft.seats) == (Openings(), 2)
-        request = (asked[:_FORMAT_1_FIELDS] if is_plain else asked, terms, version)
+        how = terms if terms.roles else astuple(terms)[:_FORMAT_1_TERMS]
+        request = (asked[:_FORMAT_1_FIELDS] if is_plain else asked, how, version)
         once = IdempotentCreate(store, owner, idempotency_key, request)
         duel_id = self._setups.new_id(store.uptime.now())
         ladder = replace(ladder, name=DUEL_PREFIX + duel_id)

@@ -264,12 +264,24 @@ class Entries:
             known.entered_at if known else datetime.now(UTC),
             request.concurrency,
             request.max_matches,
-            roles=None if request.roles is None else self._roles(ladder, request.roles),
+            roles=self._entry_roles(ladder, request.roles),
             hosted=request.hosted,
             fielded=known is not None and known.fielded,
         )
 
-    def _roles(self, ladder: Ladder, asked: Sequence[str]) -> tuple[str, ...] | None:
+    def _entry_roles(self, ladder: Ladder, asked: Sequence[str] | None) -> tuple[str, ...] | None:
+        roles = None if asked is None else self.checked_roles(ladder, asked)
+        if not (ladder.duel or ladder.tournament):
+            return roles
+        due = ladder.duel.roles if ladder.duel else None
+        if roles is not None and (due is None or not set(due) <= set(roles)):
+            names = due or layout_of(self._store.plugin, ladder.options, ladder.seats).role_names
+            kind = "This duel" if ladder.duel else "A tournament"
+            which = "each of its roles" if due else "every role"
+            raise Refusal("invalid_setup", f"{kind}'s players take {which}: {', '.join(names)}")
+        return due
+
+    def checked_roles(self, ladder: Ladder, asked: Sequence[str]) -> tuple[str, ...] | None:
         """In the game's order, or None if that is all of them."""
         plugin, wanted = self._store.plugin, [role.strip().lower() for role in asked]
         names = layout_of(plugin, ladder.options, ladder.seats).role_names
@@ -277,10 +289,6 @@ class Entries:
             cure = f"its roles are {', '.join(names)}" if names else "it has no roles at all"
             raise Refusal("invalid_setup", f"{plugin.name} has no role {quote(wrong)}; {cure}")
         roles = tuple(role for role in names if role in wanted)
-        if roles != names and (ladder.duel or ladder.tournament):
-            kind = "duel" if ladder.duel else "tournament"
-            detail = f"A {kind}'s players take every role: {', '.join(names)}"
-            raise Refusal("invalid_setup", detail)
         return None if roles == names else roles
 
 

@@ -196,7 +196,10 @@ class Ladders:
                 version, most = str(store.plugin.version), min(concurrency, for_house)
                 entries.append(Entry(player, version, len(entries), now, most))
             elif player == ladder.owner and own_version is not None:
-                entries.append(Entry(player, own_version, len(entries), now, concurrency))
+                roles = ladder.duel.roles if ladder.duel else None
+                entries.append(
+                    Entry(player, own_version, len(entries), now, concurrency, roles=roles)
+                )
         if entries:
             commit.absorb(writing.entering(store, ladder, Progress(), entries))
         for entry in entries if ladder.admission.one_entry else ():
