@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 from collections import Counter
 from pathlib import Path
@@ -143,3 +144,12 @@ def test_bots_run_in_the_callers_folder_and_are_warned_of_a_namesake(author, sta
     job = start(f"duel {new} {author.write(source, f'old/{new}')} -g nim -n 2").finish()
     assert job.stderr.count("read those of .") == 2
     assert job.stderr.count("Path(__file__).parent") == 1
+
+
+@pytest.mark.parametrize(("command", "kind"), [("duel", "duels"), ("arena", "ladders")])
+def test_a_contest_prints_the_address_of_its_page(author, start, server, command, kind):
+    job = start(f"{command} {author.write()} house-random -g nim -o size=3 -n 2").finish()
+    (page,) = re.findall(r"Its page is (\S+)", job.stderr)
+    assert page.startswith(f"{server.url}/games/nim/{kind}/")
+    assert page.endswith(saved(author)[0]["ladder"].removeprefix("duel-"))
+    assert server.public.get(page).status_code == 200

@@ -32,6 +32,8 @@ class _Handle:
     """What is asked of a ladder and of a duel alike."""
 
     ladder: str
+    page: str
+    """Its address, below the game's own page."""
     read: Callable[..., Awaitable[Ladder | Duel]]
     close: Callable[[], Awaitable[object]]
     abort: Callable[[], Awaitable[object]]
@@ -55,7 +57,9 @@ async def arena(bots: Sequence[str], matches: int | None, terms: Terms) -> Conte
             seed=terms.format and terms.seed,
         )
         calls = (host.ladder, host.close_ladder, host.abort_ladder)
-        handle = _Handle(where[1], *(partial(call, *where) for call in calls))
+        handle = _Handle(
+            where[1], f"ladders/{where[1]}", *(partial(call, *where) for call in calls)
+        )
         return await _Run(contest, handle).play()
 
 
@@ -80,7 +84,9 @@ async def duel(
             openings=_openings(contest),
         )
         calls = (host.duel, host.call_off_duel, host.abort_duel)
-        handle = _Handle(made.ladder, *(partial(call, game, made.id) for call in calls))
+        handle = _Handle(
+            made.ladder, f"duels/{made.id}", *(partial(call, game, made.id) for call in calls)
+        )
         # Entering a duel's ladder accepts the duel.
         return await _Run(contest, handle).play()
 
@@ -111,6 +117,7 @@ class _Run:
     async def play(self) -> ContestOutcome:
         contest = self._contest
         try:
+            note(f"Its page is {contest.host.url}/games/{contest.game.name}/{self._handle.page}")
             for entrant in contest.entrants:
                 entrant.prepare(contest.game.name, self._handle.ladder)
                 await entrant.enter()
