@@ -16,6 +16,7 @@ from pencilpit.service.invitations import Invitations
 from pencilpit.service.ladders.access import Access
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.closing import LadderCloser
+from pencilpit.service.ladders.directory import LadderDirectory
 from pencilpit.service.ladders.duels import Duels
 from pencilpit.service.ladders.entries import Entries
 from pencilpit.service.ladders.ladders import Ladders
@@ -69,6 +70,7 @@ class GameService:
         self.open_matches = OpenMatches(store)
         self.turns = TurnService(store, self.referee)
         self.ladders = Ladders(store, self.setups, self.invitations, settings)
+        self.directory = LadderDirectory(store, self.ladders)
         self.activity = Activity(store, settings, house_bots, languages)
         self.access = Access(store, self.ladders, self.matches)
         self.members = Members(store, self.ladders, self.access)

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any
 
 from msgspec import Struct, convert, json, msgpack
@@ -114,6 +115,12 @@ async def versions(store: GameStore, ladder: str, player: str) -> list[str]:
     """The one entered last comes last."""
     key = store.keys.ladder(ladder).versions(player)
     return _texts(await store.connection.call("ZRANGE", key, 0, -1))
+
+
+async def ever_entered(store: GameStore, player: str, names: Sequence[str]) -> list[str]:
+    """Those of these ladders that the player has entered a version on."""
+    reads = [("ZCARD", store.keys.ladder(name).versions(player)) for name in names]
+    return list(compress(names, await snapshot(store, *reads)))
 
 
 async def chosen(store: GameStore, ladder: str, players: Sequence[str]) -> dict[str, str]:
