@@ -44,7 +44,7 @@ def test_a_ladder_draws_its_figures_and_each_leads_to_its_matches(visit, server,
     rows = ada.get(f"{NIM}/ladders/{ladder}/standings").json()["items"]
     by_version = {row["version"]: row for row in rows}
     greedy, meek = by_version["greedy"], by_version["meek"]
-    page = visit(server, f"/games/nim/ladders/{ladder}")
+    page = visit(server, f"/games/nim/ladders/{ladder}?view=every")
     expect(page.locator("#standings .name")).to_have_text([row["player"] for row in rows])
 
     bars = page.locator(".interval").evaluate_all(
@@ -64,12 +64,13 @@ def test_a_ladder_draws_its_figures_and_each_leads_to_its_matches(visit, server,
         page.go_back()
 
     follow(page.locator("#standings tr", has_text="greedy").locator(".won a"), greedy["wins"])
-    follow(page.locator("#meetings tbody tr", has_text="meek").locator("a"), meek["matches"])
-    expect(page.locator("#history a")).to_contain_text(["meek", "greedy"])
-    follow(page.locator("#history a").last.locator("circle"), greedy["matches"])
+    against_house = page.locator("#meetings tbody tr", has_text=ada.name).locator("a")
+    follow(against_house, meek["matches"] + greedy["matches"])
+    expect(page.locator("#history svg a")).to_contain_text(["meek", "greedy"])
+    follow(page.locator("#history circle").last, greedy["matches"])
 
     phone = visit(server, f"/games/nim/ladders/{ladder}", **PHONE)
-    expect(phone.locator("#history a")).to_have_count(2)
+    expect(phone.locator("#history svg a")).to_have_count(2)
     expect_to_fit(phone)
 
 
@@ -77,7 +78,7 @@ def test_a_ladder_has_a_row_a_player_and_shows_the_unplayed_as_unrated(visit, se
     route = f"{NIM}/ladders/{ladder}"
     ada.put(f"{route}/entry", json={"version": "unborn", "concurrency": 0}).raise_for_status()
     rows = ada.get(f"{route}/standings").json()["items"]
-    page = visit(server, f"/games/nim/ladders/{ladder}")
+    page = visit(server, f"/games/nim/ladders/{ladder}?view=every")
     lines = page.locator("#standings tbody tr")
     expect(lines.last).to_contain_text("unborn")
     expect(lines.last.locator(".rating")).to_have_text("unrated")
@@ -88,7 +89,7 @@ def test_a_ladder_has_a_row_a_player_and_shows_the_unplayed_as_unrated(visit, se
 
     best = next(row["version"] for row in rows if row["player"] == ada.name)
     for view, version in (("newest", "unborn"), ("best", best)):
-        page.get_by_role("button", name=view).click()
+        page.locator("#views").get_by_role("button", name=view).click()
         expect(lines.filter(has_text=ada.name)).to_contain_text([version])
         expect(lines).to_have_count(2)
 
@@ -99,7 +100,7 @@ def test_a_duel_is_followed_to_its_verdict(visit, server, ada):
     duel = ada.post(f"{NIM}/duels", json=body).raise_for_status().json()
     page = visit(server, "/games/nim/ladders/main")
     page.get_by_role("link", name=f"Is {ada.name} stronger than house-random?").click()
-    expect(page.locator("#duel .state")).to_have_text("Playing")
+    expect(page.locator("#duel .state")).to_have_text("Idle")
 
     route = f"{NIM}/duels/{duel['id']}"
     play_on(ada, duel["ladder"], "1", [3, 2, 1], lambda: ada.get(route).json()["verdict"])

@@ -19,7 +19,7 @@ from pencilpit.match.position import GameError, file_names
 from pencilpit.match.refusal import Refusal
 from pencilpit.service.service import GameService, Service
 from pencilpit.store.errors import Unavailable
-from pencilpit.web import match_page, overview, shapes
+from pencilpit.web import following, match_page, overview, shapes
 from pencilpit.web.assets import Assets
 from pencilpit.web.reference import reference
 from pencilpit.web.rendering import Renderer
@@ -52,14 +52,17 @@ class Site:
             game: self._game,
             game + "/matches": self._matches,
             game + "/matches/{match:str}": self._match,
+            game + "/ladders": self._ladders,
             game + "/ladders/{ladder:str}": self._ladder,
+            game + "/duels": self._duels,
             game + "/duels/{duel:str}": self._duel,
             game + "/submit": self._submit,
             "/players/{name:str}": self._player,
             "/docs": self._docs,
             "/static/{digest:str}/{name:path}": self._asset,
         }
-        own = routes([*overview.operations, *match_page.operations], self._service)
+        operations = [*overview.operations, *match_page.operations, *following.operations]
+        own = routes(operations, self._service)
         return [*own, *(route(path, http_method=_READ)(page) for path, page in pages.items())]
 
     def preparations(self) -> list[Callable[[], object]]:
@@ -96,11 +99,17 @@ class Site:
         moves = standalone_schemas(found.plugin)["move"]
         return self._renderer.reply("match", game=found.plugin, id=match, move_schema=moves)
 
+    async def _ladders(self, game: str) -> Response[str]:
+        return self._renderer.reply("ladders", game=self._find(game).plugin)
+
     async def _ladder(self, game: str, ladder: str, unchecked: _Unchecked = None) -> Response[str]:
         found = self._find(game)
         if unchecked is None:
             await _confirm(found.access.ladder(ladder, None))
         return self._renderer.reply("ladder", game=found.plugin, ladder=ladder.lower())
+
+    async def _duels(self, game: str) -> Response[str]:
+        return self._renderer.reply("duels", game=self._find(game).plugin)
 
     async def _duel(self, game: str, duel: str) -> Response[str]:
         found = self._find(game)

@@ -11,6 +11,8 @@ export function address(path, query = {}) {
 export const gamePage = (game, ...rest) =>
   `/games/${[game, ...rest].map(encodeURIComponent).join("/")}`;
 export const gameRoute = (...parts) => `/v1${gamePage(...parts)}`;
+/** What only the pages read of a game. */
+export const gameData = (...parts) => `/data${gamePage(...parts)}`;
 export const matchesPage = (game, filters) => address(gamePage(game, "matches"), filters);
 export const playerPage = (name) => `/players/${encodeURIComponent(name)}`;
 

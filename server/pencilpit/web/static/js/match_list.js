@@ -10,19 +10,13 @@ import { ago, count, outcome, winners } from "./words.js";
 export const findMatches = (game, filters, most) =>
   list(gameRoute(game, "matches"), { ...filters, legal: false }, most);
 
-/** The newest matches of every game, up to `most` of each. */
-export async function findEverywhere(filters, most) {
-  const found = Object.keys(titles).map((game) => findMatches(game, filters, most));
-  const matches = (await Promise.all(found)).flatMap((each) => each.items);
-  return matches.sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
-}
-
-export function matchList(matches, { withGame = false } = {}) {
-  const lines = matches.map((match) => h("li", null, line(match, withGame)));
+/** Beside the game there is room for the versions of only one player, `versionsOf`. */
+export function matchList(matches, { withGame = false, versionsOf } = {}) {
+  const lines = matches.map((match) => h("li", null, line(match, withGame, versionsOf)));
   return h("ul", { class: "matches" }, lines);
 }
 
-function line(match, withGame) {
+function line(match, withGame, versionsOf) {
   const won = winners(match);
   const side = (seat) => match.teams?.[seat] ?? seat;
   const seats = [...match.players.entries()].sort(([a], [b]) => side(a) - side(b));
@@ -30,7 +24,7 @@ function line(match, withGame) {
   const players = seats.map(([seat, name], place) => [
     place > 0 && h("span", { class: "versus" }, joint(place)),
     h(won.includes(seat) ? "b" : "span", { class: name ? "name" : "versus" }, name ?? "open seat"),
-    !withGame && versionTag(match.versions?.[seat]),
+    (!withGame || name === versionsOf) && versionTag(match.versions?.[seat]),
   ]);
   const facts = [withGame && titles[match.game], count(match.step, "move"), ago(match.created_at)];
   return h(

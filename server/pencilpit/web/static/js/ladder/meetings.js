@@ -4,19 +4,24 @@ import { empty, h, unseen } from "../dom.js";
 import { versionTag } from "../links.js";
 import { figure } from "../words.js";
 
-export function meetingsGrid(rows, meetings, behind) {
-  if (!meetings.length) return empty("No two bots have met yet.");
-  const key = (...names) => names.join(" ");
-  const found = new Map(
-    meetings.map((m) => [key(m.player, m.version, m.opponent, m.opponent_version), m]),
-  );
-  const rank = (row) => h("span", { class: "faint" }, `${row.rank} `);
-  const heading = (row, scope) =>
-    h("th", { scope }, rank(row), h("span", { class: "name" }, row.player), versionTag(row.version));
+/** One row a player: with `byVersion` for that row's version, and otherwise for all of them. */
+export function meetingsGrid({ rows, meetings }, byVersion, behind) {
+  if (!meetings.length) return empty(byVersion ? "These versions have not met." : "No two bots have met yet.");
+  const found = new Map(meetings.map((each) => [`${each.player} ${each.opponent}`, each]));
+  const matchesOf = ({ player, version, opponent, opponent_version }) =>
+    behind({ player, opponent, ...(byVersion && { version, opponent_version }) });
+  const heading = ({ rank, player, version }, scope) =>
+    h(
+      "th",
+      { scope },
+      h("span", { class: "faint" }, `${rank} `),
+      h("span", { class: "name" }, player),
+      byVersion && versionTag(version),
+    );
   const line = (row) => {
     const cells = rows.map((other) => {
       if (other === row) return h("td", { class: "self" });
-      return cell(found.get(key(row.player, row.version, other.player, other.version)), behind);
+      return cell(found.get(`${row.player} ${other.player}`), matchesOf);
     });
     return h("tr", null, heading(row, "row"), cells);
   };
@@ -28,14 +33,14 @@ export function meetingsGrid(rows, meetings, behind) {
   );
 }
 
-function cell(meeting, behind) {
+function cell(meeting, matchesOf) {
   if (!meeting?.matches) return h("td", { class: "faint" }, "·", unseen("have not met"));
-  const { player, version, opponent, opponent_version, wins, draws, losses } = meeting;
+  const { wins, draws, losses } = meeting;
   const share = (wins + draws / 2) / meeting.matches;
   const words = `${wins} won, ${draws} drawn, ${losses} lost`;
   const link = h(
     "a",
-    { href: behind({ player, version, opponent, opponent_version }), title: words },
+    { href: matchesOf(meeting), title: words },
     h("b", null, `${Math.round(share * 100)}%`),
     h("small", { "aria-hidden": "true" }, [wins, draws, losses].map(figure).join("–")),
   );

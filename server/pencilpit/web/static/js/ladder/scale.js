@@ -24,6 +24,16 @@ export function ratingOf(row) {
   return [h("b", null, write(row.rating)), h("small", null, ` ±${write((row.high - row.low) / 2)}`)];
 }
 
+/** How far a row's rating is from an earlier one's. */
+export function changeOf(row, before) {
+  const change = row.rating - before.rating;
+  const text = `${change < 0 ? "−" : "+"}${writerFor(row)(Math.abs(change))}`;
+  if (row.low <= before.high && before.low <= row.high) {
+    return h("span", { class: "change faint", title: "Their intervals overlap, so this may be chance" }, `≈ ${text}`);
+  }
+  return h("b", { class: ["change", change < 0 ? "down" : "up"] }, text);
+}
+
 /** An axis that holds these rated rows' intervals. `at` gives a place on it, from 0 to 1. */
 export function scaleOf(rows) {
   const ends = rows.flatMap((row) => [row.low, row.high]);

@@ -13,8 +13,11 @@ const COLUMNS = [
   ["Lost", "losses", "loss"],
 ];
 
-/** `behind(filters)` is the address of the matches that a figure counts. */
-export function standingsTable(rows, behind) {
+/**
+ * `behind(filters)` is the address of the matches that a figure counts. `remark(row)` is what to say
+ * under a row's name, if anything.
+ */
+export function standingsTable(rows, behind, remark) {
   if (!rows.length) {
     return empty("Nobody has entered yet. ", h("a", { href: "/#bot-title" }, "Be the first."));
   }
@@ -30,7 +33,7 @@ export function standingsTable(rows, behind) {
     COLUMNS.map(([text]) => heading(text, "tally")),
     heading("Over next", "tally"),
   ];
-  const lines = rows.map((row, index) => line(row, rows[index - 1], scale, behind));
+  const lines = rows.map((row, index) => line(row, rows[index - 1], scale, behind, remark));
   return [
     h(
       "table",
@@ -48,7 +51,7 @@ export function standingsTable(rows, behind) {
   ];
 }
 
-function line(row, above, scale, behind) {
+function line(row, above, scale, behind, remark) {
   const { player, version, rated, high, stronger_than_next: chance } = row;
   const link = (content, outcome, key) => {
     const href = behind({ player, version, outcome });
@@ -77,6 +80,7 @@ function line(row, above, scale, behind) {
       row.faults > 0 && h("small", null, ` ${count(row.faults, "fault")}`),
       row.retries > 0 && h("small", null, ` ${figure(row.retries)} retried`),
       row.distinct < row.matches / 2 && h("small", null, ` ${count(row.distinct, "distinct game")}`),
+      remark(row),
     ),
     h("td", { class: "rating" }, rating),
     h("td", { class: "range" }, rated && bar(row, scale)),

@@ -1,8 +1,9 @@
 // What a ladder's page and a duel's both say of it.
 
-import { count } from "../words.js";
+import { and, count } from "../words.js";
 
 const FORMATS = { "round-robin": "a round robin", gauntlet: "a gauntlet", swiss: "a Swiss", knockout: "a knockout" };
+const MOST_NAMED = 8;
 const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
 
 const at = (instant) => TIME.format(new Date(instant)).replace(/(:\d\d):00/, "$1");
@@ -16,6 +17,24 @@ export function ladderTerms({ format, groups, hidden, status, begun, starts_at, 
     starts_at && !begun && status === "open" && `starts ${at(starts_at)}`,
     status === "open" ? closes_at && `closes ${at(closes_at)}` : "closed",
   ];
+}
+
+function some(names) {
+  const others = names.length - MOST_NAMED;
+  return and(others > 1 ? [...names.slice(0, MOST_NAMED), `${others} others`] : names);
+}
+
+/** Whose it is, and who may enter. */
+export function admissionTerms({ owner, players, needs_code }) {
+  const allowed = [players && some(players), needs_code && "those who have a code"].filter(Boolean);
+  const whose = owner ? `Opened by ${owner}. ` : "";
+  return allowed.length ? `${whose}Private: only ${allowed.join(", and ")} may enter.` : whose && `${whose}Anyone may enter.`;
+}
+
+/** What it lacks. `absent` are those whom it names and who are not there to play. */
+export function waitingWords({ waiting_for: wanted }, absent) {
+  const unsaid = absent.some((name) => !wanted?.split(/,? /).includes(name));
+  return [wanted && `Waiting for ${wanted}.`, unsaid && `Not here: ${some(absent)}.`].filter(Boolean).join(" ");
 }
 
 export function contestTerms({ openings, book_size, aborted_by_owner, owner, seats, filler }) {

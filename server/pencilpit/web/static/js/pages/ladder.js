@@ -1,61 +1,73 @@
 import { download, get, list } from "../api.js";
+import { chips, choiceOf } from "../chips.js";
 import { byId, empty, fill, h, refill } from "../dom.js";
-import { duelSummary } from "../ladder/duels.js";
+import { growingList } from "../growing_list.js";
+import { ladderTags, switcher } from "../ladder/directory.js";
+import { duelSummary, noDuels } from "../ladder/duels.js";
 import { meetingsGrid } from "../ladder/meetings.js";
 import { splitsTable } from "../ladder/splits.js";
 import { standingsTable } from "../ladder/standings.js";
-import { contestTerms, ladderTerms } from "../ladder/terms.js";
-import { versionsChart } from "../ladder/versions.js";
-import { gameRoute, ladderPage, matchesPage } from "../links.js";
+import { admissionTerms, contestTerms, ladderTerms, waitingWords } from "../ladder/terms.js";
+import { versionsSection } from "../ladder/versions_section.js";
+import { gameData, gamePage, gameRoute, matchesPage } from "../links.js";
 import { complain, given, keepFresh } from "../page.js";
+import { scrollBack } from "../place.js";
 import { tournamentSections } from "../tournament/sections.js";
 import { clockTerms, count, labelled, optionTerms } from "../words.js";
 
-const IN_THE_GRID = 10;
-const PAGE = 50;
-const PER_PLAYER = [
-  [undefined, "Every version"],
+const IN_THE_SWITCHER = 10;
+const NEWEST_DUELS = 5;
+const VIEWS = [
+  [null, "Each player’s best"],
   ["newest", "Each player’s newest"],
-  ["best", "Each player’s best"],
+  ["every", "Every version"],
+];
+const GRIDS = [
+  [null, "All versions together"],
+  ["best", "Best against best"],
+  ["newest", "Newest against newest"],
 ];
 const { game, ladder } = given;
 const route = (...rest) => gameRoute(game, "ladders", ladder, ...rest);
+const data = (name) => gameData(game, "ladders", ladder, name);
 const behind = (filters) => matchesPage(game, { ladder, ...filters });
 const showTournament = tournamentSections(game, route, behind);
-const whose = byId("whose").querySelector("select");
-let chosen = new URLSearchParams(location.search).get("player");
-let most = PAGE;
-let view = {};
+const versions = versionsSection(route, behind);
 let about;
-let roles = [];
+let rows = [];
 
-async function showLadders() {
-  const { items } = await get(gameRoute(game, "ladders"), { limit: 30 });
-  const chip = ({ name }) => {
-    const current = name === ladder && "page";
-    return h("a", { class: "chip", href: ladderPage(game, name), "aria-current": current }, name);
-  };
-  fill(byId("ladders"), items.length > 1 && items.map(chip));
+const roleChoices = () => [[null, "All roles"], ...[...new Set(about.roles)].map((role) => [role, labelled(role)])];
+
+async function showSwitcher() {
+  const { items } = await get(gameData(game, "ladders"), { arenas: false, limit: IN_THE_SWITCHER });
+  fill(byId("ladders"), switcher(game, ladder, items));
 }
 
 async function showLadder() {
+  const isFirst = !about;
   about = await get(route());
-  showTerms();
   if (about.format) byId("standings-title").textContent = "Ratings";
   byId("beyond").hidden = Boolean(about.format);
-  await Promise.all([showResults(), about.format ? showTournament(about) : showDuels()]);
+  await Promise.all([showTerms(), showResults(), showGrid(), about.format ? showTournament(about) : showDuels()]);
+  // The browser looked for it before the standings had pushed it down.
+  if (isFirst && location.hash === "#versions") byId("versions").scrollIntoView();
+  scrollBack();
 }
 
-function showTerms() {
-  refill(byId("terms"), about, (found) => {
-    const { ended, running, clock, options, waiting_for } = found;
-    const terms = [...ladderTerms(found), clockTerms(clock), optionTerms(options, given.usual)];
-    terms.push(...contestTerms(found));
+async function showTerms() {
+  const { players, status, format } = about;
+  const absent = players && status === "open" && !format ? await get(data("absent")) : [];
+  refill(byId("tags"), about, () => ladderTags({ ...about, private: Boolean(players) || about.needs_code }));
+  refill(byId("terms"), [about, absent], () => {
+    const { ended, running, clock, options } = about;
+    const terms = [...ladderTerms(about), clockTerms(clock), optionTerms(options, given.usual), ...contestTerms(about)];
+    const [admission, waiting] = [admissionTerms(about), waitingWords(about, absent)];
     return [
       h("a", { href: behind({}) }, count(ended, "match", "matches")),
       running > 0 && [", ", h("a", { href: behind({ status: "playing" }) }, `${running} running`)],
       ` · ${terms.filter(Boolean).join(" · ")}`,
-      waiting_for && [h("br"), h("strong", { role: "status" }, `Waiting for ${waiting_for}.`)],
+      admission && [h("br"), admission],
+      waiting && [h("br"), h("strong", { role: "status" }, waiting)],
     ];
   });
 }
@@ -68,75 +80,65 @@ function showFiles() {
   fill(byId("files"), file("standings"), file("results"));
 }
 
-function showViews() {
-  const chips = (key, choices) =>
-    choices.map(([value, text]) => {
-      const onclick = () => {
-        view = { ...view, [key]: value };
-        showResults().catch(complain);
-      };
-      const state = { "aria-current": view[key] === value && "true", "data-key": text };
-      return h("button", { class: "chip", onclick, ...state }, text);
-    });
-  const byRole = [[undefined, "All roles"], ...roles.map((role) => [role, labelled(role)])];
-  refill(byId("views"), [view, roles], () => [
-    !about.one_entry && chips("per_player", PER_PLAYER),
-    roles.length > 1 && chips("role", byRole),
-  ]);
+async function withCareers(path, query) {
+  const { items, next, careers } = await get(path, query);
+  const careerOf = new Map(Object.entries(careers));
+  return { items: items.map((row) => ({ ...row, career: careerOf.get(row.player) })), next };
 }
+
+const showStandings = growingList(byId("standings"), {
+  name: "rows",
+  step: 50,
+  read: async (most) => {
+    const [view, role] = [choiceOf("view", VIEWS) ?? "best", choiceOf("role", roleChoices())];
+    const query = { role, per_player: about.one_entry || view === "every" ? null : view };
+    return { ...(await list(data("standings"), query, most, withCareers)), view, role };
+  },
+  draw: (items, { view, role }) => {
+    rows = items;
+    showSplits();
+    if (!items.length && role) return empty(`Nobody has played as ${role} yet.`);
+    const hasCareers = view !== "every" && !about.format;
+    return standingsTable(items, behind, (row) => hasCareers && versions.remark(row, role));
+  },
+});
 
 async function showResults() {
-  const [asked, { seats }] = [view, about];
-  const [{ items: rows, next }, { items: best }, meetings] = await Promise.all([
-    list(route("standings"), asked, most),
-    get(route("standings"), { limit: IN_THE_GRID }),
-    get(route("head-to-head"), { top: IN_THE_GRID, limit: IN_THE_GRID ** 2 }),
+  const again = () => showResults().catch(complain);
+  const roles = roleChoices();
+  refill(byId("views"), location.search, () => [
+    !about.one_entry && chips("view", VIEWS, again),
+    roles.length > 2 && chips("role", roles, again),
   ]);
-  if (asked !== view) return;
-  roles = best[0]?.by_role.map((each) => each.role) ?? [];
-  showViews();
-  const onclick = () => {
-    most += PAGE;
-    showResults().catch(complain);
-  };
-  const more = next && h("button", { class: "more", "data-key": "more", onclick }, "Show more");
-  refill(byId("standings"), [rows, next], () => {
-    if (!rows.length && asked.role) return empty(`Nobody has played as ${asked.role} yet.`);
-    return [standingsTable(rows, behind), more];
-  });
-  const rated = rows.filter((row) => row.rated);
-  byId("splits").parentElement.hidden = seats === 1 || !rated.length || Boolean(about.format && !roles.length);
-  refill(byId("splits"), rated, () => rated.length > 0 && splitsTable(rated, seats));
-  byId("meetings").parentElement.hidden = seats === 1 || Boolean(about.format);
-  const top = best.filter((row) => row.rated);
-  refill(byId("meetings"), [top, meetings], () => meetingsGrid(top, meetings.items, behind));
-
-  const players = rows.map((row) => row.player);
-  chosen ??= players.find((name, index) => players.indexOf(name) < index);
-  refill(whose, [...new Set([...players, chosen])].filter(Boolean).sort(), (names) => {
-    return names.map((name) => h("option", { selected: name === chosen }, name));
-  });
-  byId("whose").hidden = !chosen;
-  await showVersions();
+  await showStandings();
+  if (!about.format) await versions.show(rows, about.ended);
 }
 
-async function showVersions() {
-  const player = chosen;
-  const versions = player ? (await list(route("versions"), { player }, Infinity)).items : [];
-  if (player === chosen) refill(byId("history"), versions, () => versionsChart(versions, behind));
+function showSplits() {
+  const { seats, format, roles } = about;
+  const rated = rows.filter((row) => row.rated);
+  byId("splits").parentElement.hidden = seats === 1 || !rated.length || Boolean(format && !roles.length);
+  fill(byId("splits"), rated.length > 0 && splitsTable(rated, seats));
+}
+
+async function showGrid() {
+  byId("meetings").closest("section").hidden = about.seats === 1 || Boolean(about.format);
+  if (byId("meetings").closest("section").hidden) return;
+  const asked = choiceOf("grid", GRIDS);
+  refill(byId("grids"), asked, () => !about.one_entry && chips("grid", GRIDS, () => showGrid().catch(complain)));
+  const grid = await get(data("grid"), { per_player: asked });
+  if (asked !== choiceOf("grid", GRIDS)) return;
+  refill(byId("meetings"), [grid, asked], () => meetingsGrid(grid, asked !== null, behind));
 }
 
 async function showDuels() {
-  const { items } = await get(gameRoute(game, "duels"), { limit: 6 });
-  const command = h("code", null, "pencilpit duel");
-  const none = empty("No duels yet. ", command, " plays two bots until it knows which is stronger.");
-  refill(byId("duels"), items, () => (items.length ? items.map(duelSummary) : none));
+  const { items } = await get(gameData(game, "duels"), { limit: NEWEST_DUELS });
+  refill(byId("duels"), items, () => {
+    if (!items.length) return noDuels();
+    return [items.map((each) => duelSummary(each)), h("a", { class: "all", href: gamePage(game, "duels") }, "All duels")];
+  });
 }
 
-whose.addEventListener("change", () => {
-  chosen = whose.value;
-  showVersions().catch(complain);
-});
-showLadders().catch(complain);
+showSwitcher().catch(complain);
 showFiles();
 keepFresh(showLadder, 4);

@@ -1,14 +1,30 @@
 import { get } from "../api.js";
+import { chips, choiceOf } from "../chips.js";
 import { copyable } from "../copying.js";
 import { byId, empty, fill, h, say } from "../dom.js";
+import { growingList } from "../growing_list.js";
 import { forget, me, onChange } from "../identity.js";
-import { writerFor } from "../ladder/scale.js";
-import { address, gameRoute, ladderPage, versionTag } from "../links.js";
-import { findEverywhere, matchList } from "../match_list.js";
-import { complain, given, keepFresh, titles } from "../page.js";
-import { count } from "../words.js";
+import { careerSummary } from "../ladder/career.js";
+import { duelSummary, noDuels } from "../ladder/duels.js";
+import { playerPage } from "../links.js";
+import { matchList } from "../match_list.js";
+import { complain, given, keepFresh } from "../page.js";
+import { scrollBack } from "../place.js";
 
+const LONGEST_LIST = 1000;
+const OUTCOMES = [
+  [null, "All"],
+  ["loss", "Losses"],
+  ["draw", "Draws"],
+  ["win", "Wins"],
+];
 const player = given.name;
+
+async function read(name, most, query) {
+  const limit = Math.min(most, LONGEST_LIST);
+  const { items, more } = await get(`/data${playerPage(player)}/${name}`, { ...query, limit });
+  return { items, more: more && limit < LONGEST_LIST, ...query };
+}
 
 async function showProfile() {
   const { house, created_at: since } = await get(`/v1/players/${encodeURIComponent(player)}`);
@@ -16,31 +32,42 @@ async function showProfile() {
   say(byId("about"), house ? "A house bot, run by this server." : `Playing here since ${day}.`);
 }
 
-async function showMatches() {
-  const matches = (await findEverywhere({ player }, 12)).slice(0, 12);
-  const none = empty(`${player} has played no matches yet.`);
-  fill(byId("matches"), matches.length ? matchList(matches, { withGame: true }) : none);
+const showRatings = growingList(byId("ratings"), {
+  name: "ladders",
+  step: 8,
+  read: (most) => read("ladders", most),
+  draw: (items) => {
+    return items.length ? items.map(careerSummary) : empty("None. Only the matches that a ladder pairs are rated.");
+  },
+});
+
+const showDuels = growingList(byId("duels"), {
+  name: "duels",
+  step: 6,
+  read: (most) => read("duels", most),
+  draw: (items) => (items.length ? items.map((each) => duelSummary(each, { withGame: true })) : noDuels()),
+});
+
+const showMatches = growingList(byId("matches"), {
+  name: "matches",
+  step: 10,
+  read: (most) => read("matches", most, { outcome: choiceOf("outcome", OUTCOMES) }),
+  draw: (items, { outcome }) => {
+    if (items.length) return matchList(items, { withGame: true, versionsOf: player });
+    const words = new Map(OUTCOMES).get(outcome).toLowerCase();
+    return empty(outcome ? `${player} has no ${words} on record.` : `${player} has played no matches yet.`);
+  },
+});
+
+function showOutcomes() {
+  const onChoice = () => {
+    showOutcomes();
+    showMatches().catch(complain);
+  };
+  fill(byId("outcomes"), chips("outcome", OUTCOMES, onChoice));
 }
 
-async function bestRating(game) {
-  const route = gameRoute(game, "ladders", "main", "standings");
-  const [best] = (await get(route, { player, limit: 1 })).items;
-  if (!best?.rated) return null;
-  const link = h(
-    "a",
-    { href: address(ladderPage(game, "main"), { player }) },
-    h("span", { class: "who" }, titles[game], versionTag(best.version)),
-    h("b", null, writerFor(best)(best.rating)),
-    h("small", null, `Rank ${best.rank} · ${count(best.matches, "match", "matches")}`),
-  );
-  return h("li", null, link);
-}
-
-async function showRatings() {
-  const lines = (await Promise.all(given.rated.map(bestRating))).filter(Boolean);
-  const none = empty("None. Only the matches that a ladder pairs are rated.");
-  fill(byId("ratings"), lines.length ? h("ul", { class: "matches" }, lines) : none);
-}
+const showLists = () => Promise.all([showRatings(), showDuels(), showMatches()]).then(scrollBack);
 
 function showAccount() {
   byId("account").hidden = me()?.name !== player;
@@ -52,6 +79,8 @@ function showAccount() {
 }
 
 onChange(showAccount);
+onChange(() => showLists().catch(complain));
+showOutcomes();
 showAccount();
 showProfile().catch(complain);
-keepFresh(() => Promise.all([showMatches(), showRatings()]), 10);
+keepFresh(showLists, 10);
