@@ -10,13 +10,11 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from pencilpit.api.http.cors import SAME_ORIGIN_METHODS
-from pencilpit.api.operation.declaration import Operation
+from pencilpit.api.operation.declaration import JSON_LINES, ZIP, Operation
 from pencilpit.api.operation.endpoint import Endpoint
 from pencilpit.api.operation.runner_endpoint import RunnerEndpoint
 from pencilpit.service.service import GameService, Service
 
-JSON_LINES = "application/x-ndjson"
-ZIP = "application/zip"
 PLAINER_TYPES = {JSON_LINES: "text/plain", ZIP: "application/octet-stream"}
 """What else each can be had as, since client generators do not know it."""
 

@@ -10,11 +10,11 @@ import msgspec
 
 from pencilpit.api.openapi.components import Components, for_game
 from pencilpit.api.operation import problems
-from pencilpit.api.operation.declaration import Operation, Text
+from pencilpit.api.operation.declaration import JSON_LINES, ZIP, Operation, Text
 from pencilpit.api.operation.endpoint import IDEMPOTENCY_KEY
 from pencilpit.api.routes import OPERATIONS
 from pencilpit.api.routes.turns import MatchMove
-from pencilpit.api.routing import JSON_LINES, PLAINER_TYPES, ZIP
+from pencilpit.api.routing import PLAINER_TYPES
 from pencilpit.api.shapes.fields import GAME_PREFIX, reference
 from pencilpit.game.discovery import discover
 from pencilpit.game.plugin import Plugin

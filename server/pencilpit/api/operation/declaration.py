@@ -10,6 +10,8 @@ from pencilpit.service.long_poll import Gone, LongPoll
 from pencilpit.service.service import GameService, Service
 
 GAME = "/v1/games/{game}"
+JSON_LINES = "application/x-ndjson"
+ZIP = "application/zip"
 """An operation whose path starts so is made once for each game."""
 
 

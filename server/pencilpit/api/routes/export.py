@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta, Struct, json
 
 from pencilpit import spreadsheet
-from pencilpit.api.operation.declaration import Call, Operations, Text
+from pencilpit.api.operation.declaration import JSON_LINES, Call, Operations, Text
 from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.routes.standings import standing_pages
 from pencilpit.api.routes.tournaments import table_of
@@ -40,9 +40,7 @@ class RecordsQuery(Struct, frozen=True):
     limit: Annotated[Count | None, Meta(description="The most records.")] = None
 
 
-@operations.add(
-    "GET", LADDER + "/records", errors=("not_found",), media_type="application/x-ndjson"
-)
+@operations.add("GET", LADDER + "/records", errors=("not_found",), media_type=JSON_LINES)
 async def export_records(call: Call, query: RecordsQuery) -> Text:
     """Stream a ladder's records as JSON Lines, newest first.
 

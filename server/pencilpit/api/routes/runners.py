@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Raw
 
 from pencilpit.api.operation import parsing
-from pencilpit.api.operation.declaration import Call, Operations, Text
+from pencilpit.api.operation.declaration import ZIP, Call, Operations, Text
 from pencilpit.api.operation.known_moves import read_move
 from pencilpit.api.shapes import runner as wire
 from pencilpit.api.shapes.rendering import seen_from
@@ -113,7 +113,7 @@ async def answer_bot(call: Call, body: wire.BotRead) -> wire.ReadResult:
     return wire.ReadResult(json=Raw(_encode(reply)))
 
 
-@_add("GET", wire.RUNNER + "/bundles/{digest}", media_type="application/zip")
+@_add("GET", wire.RUNNER + "/bundles/{digest}", media_type=ZIP)
 async def get_bundle(call: Call) -> Text:
     files, digest = call.service.bundle_files, call.path["digest"]
     if (data := await asyncio.to_thread(files.get, digest)) is None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, Struct
 
-from pencilpit.api.operation.declaration import Call, Link, Operations, Text
+from pencilpit.api.operation.declaration import ZIP, Call, Link, Operations, Text
 from pencilpit.api.routes.entries import Roles
 from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.shapes.fields import (
@@ -151,7 +151,7 @@ async def get_submission(call: Call, query: SubmissionQuery) -> Submission:
     return _shown(call, await call.game.submissions.wait_for(await _find(call), call.long_poll))
 
 
-@_add("GET", _SUBMISSION + "/source", errors=("not_found",), media_type="application/zip")
+@_add("GET", _SUBMISSION + "/source", errors=("not_found",), media_type=ZIP)
 async def get_submission_source(call: Call) -> Text:
     """Download a submission's files, as a zip."""
     found = await _find(call)
