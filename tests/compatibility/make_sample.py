@@ -12,55 +12,61 @@ from pathlib import Path
 from pencilpit.store.keys import FORMAT
 from tests.api.play import BULLS, begin, guess, guessing, invite, ok, send, url_of
 from tests.cli.admin import admin
+from tests.compatibility import contests
+from tests.compatibility.random_play import SLOW, lasting, play
+from tests.compatibility.sample import Sample
+from tests.hosting.runner.runners import KEY
 from tests.redis_server import RedisServer
 from tests.servers import Server, eventually
 
-SAMPLE = Path(__file__).parent / f"format-{FORMAT}"
-SAID = SAMPLE.with_suffix(".json")
+SAMPLE = Sample(FORMAT)
 NOUGHTS = "/v1/games/tic-tac-toe"
 LADDER = f"{NOUGHTS}/ladders/league"
-SLOW = {"move_ms": 600_000, "bank_ms": 0}
-LEFT_OUT = {"left_ms", "active", "legal_moves"}
-"""Fields that differ from one moment to the next, or are long and follow from the view."""
 
 
 def main():
-    if SAMPLE.exists() or SAID.exists():
-        sys.exit(f"{SAMPLE} exists, and a sample is never overwritten")
+    if SAMPLE.folder.exists() or SAMPLE.said_file.exists():
+        sys.exit(f"{SAMPLE.folder} exists, and a sample is never overwritten")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         with RedisServer(folder / "redis", **{"aof-use-rdb-preamble": "no"}) as redis:
-            with Server(folder, "--redis-url", redis.url) as server:
-                players = {name: register(server, name) for name in ("ada", "Bob", "cy", "dee")}
-                ada, bob, cy, _ = players.values()
+            with Server(folder, "--redis-url", redis.url, "--runner-key", KEY) as server:
+                names = ("dee", "ada", "Bob", "cy", "eve", "fay")
+                players = {name: register(server, name) for name in names}
+                _, *five = players.values()
+                ada, bob, cy, *_ = five
                 admin("disable", "dee", "--redis-url", redis.url)
-                unfinished = [guessing(ada, bob), *half_play_each_game(ada, bob)]
+                unfinished = [guessing(ada, bob), *half_play_each_game(five)]
                 paths = [*end_some(ada, bob), invite(BULLS, ada, cy), *rate(ada, bob), *unfinished]
+                paths += contests.begin_all(server, five)
                 asked = [(ada, path) for path in paths] + [(bob, path) for path in unfinished]
                 asked += [(each, "/v1/me") for each in players.values()]
                 replies = [[who.name, path, lasting(who.get(path).json())] for who, path in asked]
-                refused = [(name, path) for name, path, reply in replies if "code" in reply]
+                refused = [(name, path) for name, path, reply in replies if "detail" in reply]
                 assert refused == [("dee", "/v1/me")], refused
             keep(redis)
+            shutil.copytree(server.data / "bundles", SAMPLE.folder / "bundles")
+            admin("backup", SAMPLE.backup, "--redis-url", redis.url, "--data", server.data)
             with Server(folder, "--redis-url", redis.url) as server:
-                seats = [server.client(each.name, each.token) for each in (ada, bob)]
+                seats = [server.client(each.name, each.token) for each in five]
                 sequel = [move for url in unfinished for move in play(url, seats, 2)]
     tokens = {name: player.token for name, player in players.items()}
     parts = {"tokens": [tokens], "replies": replies, "sequel": sequel}
     # A line for each reply, so that a change shows as one.
     lines = {name: ",\n".join(map(json.dumps, rows)) for name, rows in parts.items()}
     text = '{{"tokens": {tokens},\n"replies": [\n{replies}\n],\n"sequel": [\n{sequel}\n]}}\n'
-    SAID.write_text(text.format(**lines))
+    SAMPLE.said_file.write_text(text.format(**lines))
 
 
 def register(server, name):
     return server.client(**ok(server.public.post("/v1/players", json={"name": name}), 201))
 
 
-def half_play_each_game(ada, bob):
-    for game in ok(ada.get("/v1/games"))["items"]:
-        url = begin(f"/v1/games/{game['name']}", ada, bob)
-        play(url, (ada, bob), 2)
+def half_play_each_game(players):
+    for game in ok(players[0].get("/v1/games"))["items"]:
+        seats = players[: min(game["seats"], key=lambda count: abs(count - 2))]
+        url = begin(f"/v1/games/{game['name']}", *seats)
+        play(url, seats, 2)
         yield url
 
 
@@ -107,29 +113,11 @@ def rate(ada, bob):
     return [path, LADDER, f"{LADDER}/standings", f"{LADDER}/head-to-head", f"{LADDER}/entries"]
 
 
-def play(url, seats, most):
-    """Make random moves. Returns each as its player, path, body and reply."""
-    made = []
-    while len(made) < most and (to_move := ok(seats[0].get(url))["to_move"]):
-        player = seats[to_move[0]]
-        (move,) = ok(player.get(f"{url}/legal-moves?sample=1"))["items"]
-        body = {"turn": ok(player.get(url))["turn"], "move": move}
-        path = f"{url}/moves?legal=false"
-        made.append([player.name, path, body, lasting(ok(player.post(path, json=body)))])
-    return made
-
-
-def lasting(value):
-    if isinstance(value, dict):
-        return {k: lasting(v) for k, v in value.items() if k not in LEFT_OUT}
-    return list(map(lasting, value)) if isinstance(value, list) else value
-
-
 def keep(redis):
     redis.call("BGREWRITEAOF")
     eventually(lambda: not redis.call("INFO")["aof_rewrite_in_progress"])
     eventually(lambda: len(list(redis.folder.glob("appendonlydir/*.aof"))) == 2)
-    shutil.copytree(redis.folder / "appendonlydir", SAMPLE / "appendonlydir")
+    shutil.copytree(redis.folder / "appendonlydir", SAMPLE.folder / "appendonlydir")
 
 
 if __name__ == "__main__":

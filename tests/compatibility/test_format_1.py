@@ -8,44 +8,27 @@ from redis import Redis
 
 from pencilpit.store.embedded.process import EmbeddedRedis
 from tests.api.play import BULLS, guess, ok, send, url_of
-from tests.cli.admin import admin, admin_refusal
-from tests.compatibility import sample
-from tests.servers import PATIENCE, Server, environment, eventually
+from tests.cli.admin import admin_refusal
+from tests.compatibility.sample import FORMAT_1
+from tests.servers import PATIENCE, environment, eventually
 
 NOUGHTS = "/v1/games/tic-tac-toe"
-TEN_YEARS_MS = 10 * 365 * 86_400_000
-
-
-def age(data):
-    """As if its last server had stopped ten years before it did."""
-    with EmbeddedRedis(data) as embedded, Redis.from_url(embedded.url) as redis:
-        clocks = redis.keys("*:uptime")
-        assert clocks
-        for key in clocks:
-            assert redis.hincrby(key, "beat", -TEN_YEARS_MS) > 0
 
 
 @pytest.fixture(scope="module", params=["folder", "backup"])
 def server(request, tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("old"))
-    if request.param == "folder":
-        sample.copy_to(server.data)
-    else:
-        admin("restore", sample.BACKUP, "--data", server.data)
-    age(server.data)
-    with server:
-        sample.check_replies(server)
+    with FORMAT_1.server(tmp_path_factory.mktemp("old"), request.param) as server:
+        FORMAT_1.check_replies(server)
         yield server
 
 
 @pytest.fixture(scope="module")
 def players(server):
-    return sample.clients(server)
+    return FORMAT_1.clients(server)
 
 
 def test_a_match_of_every_game_plays_on_as_it_did_then(players):
-    for name, path, body, reply in sample.said()["sequel"]:
-        assert sample.narrowed(ok(players[name].post(path, json=body)), reply) == reply, path
+    FORMAT_1.check_sequel(players)
 
 
 def test_old_matches_and_versions_are_found_by_the_filters(players):
@@ -94,7 +77,7 @@ def test_data_of_a_newer_format_is_refused_untouched(tmp_path):
     def files():
         return {path: path.read_bytes() for path in (data / "appendonlydir").iterdir()}
 
-    data = sample.copy_to(tmp_path / "data")
+    data = FORMAT_1.copy_to(tmp_path / "data")
     with EmbeddedRedis(data) as embedded, Redis.from_url(embedded.url) as redis:
         assert redis.set("pencilpit:format", 3, get=True) == b"1"
     before = files()

@@ -22,7 +22,7 @@ from pencilpit.store.migrations import catalog, lease, match_indexes, runner
 from pencilpit.store.migrations.migration import Migration, unit_by_unit
 from pencilpit.store.migrations.runner import migrate
 from tests.cli.admin import admin, admin_refusal
-from tests.compatibility import sample
+from tests.compatibility.sample import FORMAT_1
 from tests.operating.test_backup import NO_BUNDLES, contents, saved, space_of
 from tests.redis_cluster import RedisCluster
 from tests.redis_server import RedisServer
@@ -72,7 +72,7 @@ def migrate_until(url, writes, then):
 
 
 def load_format_1(space):
-    with patch.object(restoring, "migrate"), sample.BACKUP.open("rb") as file:
+    with patch.object(restoring, "migrate"), FORMAT_1.backup.open("rb") as file:
         restoring.restore(space, file, NO_BUNDLES, replace=True)
 
 
@@ -261,7 +261,7 @@ def test_two_servers_that_start_at_once_on_a_cluster_migrate_it_once(tmp_path):
         with ThreadPoolExecutor() as threads:
             list(threads.map(stack.enter_context, servers))
         for server in servers:
-            sample.check_replies(server)
+            FORMAT_1.check_replies(server)
         assert sum(each.log.count("Migrating the data: match-indexes") for each in servers) == 1
 
 

@@ -20,7 +20,7 @@ from pencilpit.store.opening import connect
 from tests.api.ladders.bots import Ladder, erratic
 from tests.cli.admin import admin, admin_refusal
 from tests.cli.test_serve import refusal
-from tests.compatibility import sample
+from tests.compatibility.sample import FORMAT_1
 from tests.redis_cluster import RedisCluster
 from tests.redis_server import RedisServer
 from tests.servers import Server, eventually
@@ -66,7 +66,7 @@ def saved(space):
 def backup(tmp_path_factory):
     """Of the sample data, while no server is running on it."""
     folder = tmp_path_factory.mktemp("backup")
-    admin("backup", folder / "a b.backup", "--data", sample.copy_to(folder / "data"))
+    admin("backup", folder / "a b.backup", "--data", FORMAT_1.copy_to(folder / "data"))
     return folder / "a b.backup"
 
 
@@ -94,7 +94,7 @@ def test_data_moves_from_a_folder_to_a_cluster_in_use_and_back_by_a_pipe(backup,
     second = Server(tmp_path / "second")
     admin("restore", "-", "--data", second.data, stdin=piped)
     with second as server:
-        sample.check_replies(server)
+        FORMAT_1.check_replies(server)
         assert admin("backup", "-", "--data", server.data)
         said = admin_refusal("restore", backup, "--replace", "--data", server.data)
         assert "A server is running" in said
@@ -195,7 +195,7 @@ def test_a_backup_overwrites_no_file(backup, tmp_path):
 
 
 def test_a_restore_replaces_data_only_when_told_to(backup, tmp_path):
-    data, key = sample.copy_to(tmp_path / "data"), "pencilpit:1:{nim}:precious"
+    data, key = FORMAT_1.copy_to(tmp_path / "data"), "pencilpit:1:{nim}:precious"
     with EmbeddedRedis(data) as embedded, Redis.from_url(embedded.url) as client:
         start_data(embedded.url)
         client.set(key, 1)
