@@ -121,7 +121,8 @@ def measure(server: Server, redis: Redis, args: argparse.Namespace) -> None:
     players, pid = [server.player(), server.player()], server.process.pid
     players[0].post(f"/v1/games/{args.game}/ladders", json={"name": "small"}).raise_for_status()
     large = partial(refresh, server.public, redis, args.game, "main")
-    small = partial(refresh, server.client(), redis, args.game, "small")
+    # With no token it would be the same client, which fair sharing rests after its large reply.
+    small = partial(refresh, server.player(), redis, args.game, "small")
     size = fill(redis, GameKeys("pencilpit", args.game).ladder("main"), args)
     print(f"{args.versions} versions, {args.matches} matches each, {size / 2**20:.0f} MB of sums")
     small()  # Imports numpy.
