@@ -87,6 +87,14 @@ def test_a_seat_that_never_moved_is_a_no_show():
     assert (ended.status, ended.ending.reason, ended.ending.payoffs) == ("aborted", "no_show", None)
 
 
+def test_a_seat_that_a_person_attends_is_late_and_not_absent():
+    match = started(NIM)
+    own, other = (seating.attend(match, player) for player in match.players)
+    assert seating.attend(own, match.players[0]) is own
+    reasons = [expire(each, 1000, nobody_was_there).ending.reason for each in (own, other)]
+    assert reasons == ["timeout", "no_show"]
+
+
 def test_a_seat_that_saw_the_match_cannot_dodge_it_by_never_moving():
     ended = expire(started(NIM), 1000, lambda match, seat: True)
     assert (ended.ending.reason, ended.ending.payoffs) == ("timeout", (-1, 1))

@@ -141,6 +141,8 @@ def test_controls_are_in_view_on_a_phone_and_a_chosen_piece_is_put_back(visit, s
     page.goto(path)
     expect(button(page, "Guess")).to_be_in_viewport(ratio=1)
     expect_to_fit(page)
+    bob.post(f"/v1{path}/resign").raise_for_status()
+    expect(button(page, "Play again")).to_be_in_viewport(ratio=1)
 
 
 def test_a_board_opens_with_visible_focus_and_ends_a_tab_from_play_again(visit, server, ada, bob):

@@ -40,6 +40,9 @@ def test_a_resignation_is_announced_and_shows_to_the_end(visit, server, ada, bob
     expect_news(his, f"You are out. {cy.name} to move.")
     expect(his.get_by_role("button")).to_have_count(0)
 
+    cy.post(f"/v1{path}/resign").raise_for_status()
+    expect(hers.locator("#board td:last-child")).to_have_text(["5", "out", "out"])
+
 
 def test_a_player_who_has_lost_every_life_cannot_resign(visit, server, ada, bob):
     path = start("ghost", ada, bob, cy := server.player("cy"), options={"lives": 1})

@@ -15,7 +15,12 @@ from pencilpit.match.refusal import Refusal
 
 
 def board_in(
-    plugin: Plugin, match: Match, view: bytes, seat: int | None, picks: Sequence[str] = ()
+    plugin: Plugin,
+    match: Match,
+    view: bytes,
+    seat: int | None,
+    picks: Sequence[str] = (),
+    forfeited: Sequence[int] = (),
 ) -> bytes:
     """As JSON. With `picks`, it previews the move that they begin."""
     if picks and seat not in match.to_move:
@@ -23,8 +28,9 @@ def board_in(
     setup, turn = match.setup, 0 if seat is None else match.timers[seat].moves
     # A key of its own, so that a board shows nothing of what the rules or other seats will draw.
     key = setup.seed + f"board {seat}".encode()
+    options, players = setup.options, match.players
     board = draw_board(
-        plugin, setup.options, view, seat, match.players, picks, (key, turn), match_id=setup.id
+        plugin, options, view, seat, players, picks, (key, turn), forfeited, match_id=setup.id
     )
     if isinstance(board, str):
         raise Refusal("not_found", f"The board does not offer the pick {quote(board)} there")
@@ -40,6 +46,7 @@ def draw_board(
     players: Sequence[str | None],
     picks: Sequence[str] = (),
     chance: tuple[bytes, int] = (b"", 0),
+    forfeited: Sequence[int] = (),
     *,
     match_id: str = "",
 ) -> bytes | str:
@@ -49,7 +56,7 @@ def draw_board(
     """
     game, names = plugin.decode_options(options), seat_names(players)
     seen = msgspec.json.decode(view, type=plugin.view_type)
-    board = board_of(game, seen, seat, names, (), Chance(*chance))
+    board = board_of(game, seen, seat, names, (), Chance(*chance), forfeited)
     for count, pick in enumerate(picks, 1):
         if count > MOST_PICKS or pick not in offered_picks(board or ()):
             return pick

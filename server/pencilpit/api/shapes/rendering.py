@@ -76,7 +76,9 @@ def board(plugin: Plugin, match: Match, shown: wire.Match, picks: str = "") -> R
     if shown.view is None or match.setup.game_version != plugin.version:
         return None
     clicked = picks.split(PICK_SEPARATOR) if picks else ()
-    return Raw(board_in(plugin, match, bytes(shown.view), shown.seat, clicked))
+    result = shown.result
+    forfeited = [each.seat for each in result.forfeits] if result and result.payoffs else []
+    return Raw(board_in(plugin, match, bytes(shown.view), shown.seat, clicked, forfeited))
 
 
 def listed_moves(

@@ -94,6 +94,8 @@ async function showEnded(scene) {
   showSurroundings(scene);
   announceOffers(ended);
   if (wasPlaying && hasMouse.matches) byId("actions").focus();
+  // On a phone the board's controls may have pushed the result out of view.
+  if (seating && ended.seat !== null) byId("news").scrollIntoView({ block: "nearest" });
   if (ended.step > 0) return new Replay({ ended, route, board, log }).open(byId("replay"));
   fill(byId("moves"), empty("None were made."));
   if (ended.view === null) return board.cover(empty("This match ended before it began."));
