@@ -33,7 +33,17 @@ export type Turn<G extends Game = string> = Match<G> & {
   view: View<G>;
   /** Set it to give this turn's move a short note, which others see once the match is over. */
   note?: unknown;
+  /** Set it, up to 10, to be asked again so often in this turn if the move is refused. */
+  retries?: number;
+  /** The earlier tries at this turn, if there were any. */
+  refusals?: RefusedAnswer[];
 };
+
+export interface RefusedAnswer {
+  /** The move, as JSON. */
+  answer: string;
+  reason: string;
+}
 
 export type Play<G extends Game = string> = (match: Turn<G>) => Move<G> | Promise<Move<G>>;
 

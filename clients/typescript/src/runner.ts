@@ -4,6 +4,7 @@ import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promis
 
 import { ApiError, BotError } from "./errors.js";
 import { type Game, gamePath, type Match, type Play, type Turn, type Turns } from "./games.js";
+import { Retries } from "./retries.js";
 import { type Decision, Thinker } from "./thinker.js";
 import type { RequestOptions, Transport } from "./transport.js";
 
@@ -32,7 +33,7 @@ export interface RunOptions<G extends Game = string> {
   /** Chooses among invitations. Without it they are ignored. */
   accept?: (match: Match<G>) => boolean;
   onEnd?: (match: Match<G>) => void;
-  /** `play` threw, or its move was refused, and the match is resigned. By default it is logged. */
+  /** `play` threw, or its last try was refused, and the match is resigned. By default it is logged. */
   onFault?: (fault: unknown, match: Turn<G>) => void;
   /** Makes `run` return at once. */
   signal?: AbortSignal;
@@ -57,6 +58,7 @@ export class Runner {
   /** The turn, by match, that is being thought about or whose decision is still to be sent. */
   readonly #held = new Map<string, number>();
   readonly #decided: Decision[] = [];
+  readonly #retries = new Retries();
   #idle: AbortController | undefined;
   #cursor: string | undefined;
   #isSending = false;
@@ -146,7 +148,9 @@ export class Runner {
   async #send(made: Made[], wait: number, signal = this.options.signal) {
     const { ladder, version, legal } = this.options;
     const query = { ladder, version, legal, wait, limit: MOST_TURNS };
-    const moves = made.map(({ match, ...said }) => ({ match: match.id, turn: match.turn, ...said }));
+    const moves = made.map(({ match, ...said }) => {
+      return { match: match.id, turn: match.turn, retries: this.#retries.count(match), ...said };
+    });
     const skip = [...this.#held].slice(0, MOST_SKIPPED).map(([match, turn]) => ({ match, turn }));
     try {
       const body = { moves, skip, cursor: this.#cursor };
@@ -160,7 +164,7 @@ export class Runner {
       else if (![400, 413].includes(error.status) || !first) throw error;
       // A huge or deeply nested move spoils its whole request. Halving finds it.
       else if (second) this.#batch = made.length >> 1;
-      else return void (await this.#fail(first.match, error));
+      else return void (await this.#refused(first, error));
       for (const each of made) this.#sendAgain(each);
       return undefined;
     }
@@ -175,13 +179,14 @@ export class Runner {
       const problem = refused.get(made.match.id);
       if (problem && PASSING.has(problem.code)) this.#sendAgain(made);
       else if (problem && BOTS_FAULT.has(problem.code)) {
-        await this.#fail(made.match, new ApiError(problem.status, problem.code, problem.detail));
+        await this.#refused(made, new ApiError(problem.status, problem.code, problem.detail));
       }
     }
     const turns = reply.turns.filter(({ id }) => !this.#held.has(id) && !refused.has(id));
-    for (const { id, turn } of turns) {
-      this.#held.set(id, turn);
-      this.#running.add(id);
+    for (const match of turns) {
+      this.#held.set(match.id, match.turn);
+      this.#running.add(match.id);
+      this.#retries.remind(match);
     }
     this.#thinker.take(turns);
     for (const match of reply.news) await this.#hear(match);
@@ -213,6 +218,7 @@ export class Runner {
 
   #forget(id: string): void {
     this.#running.delete(id);
+    this.#retries.forget(id);
     if (this.#held.delete(id)) this.#thinker.forget(id);
   }
 
@@ -221,8 +227,13 @@ export class Runner {
     this.#decided.push(made);
   }
 
+  async #refused({ match, move }: Made, error: ApiError): Promise<void> {
+    if (!this.#retries.grant(match, move, error.message)) await this.#fail(match, error);
+  }
+
   async #fail(match: Turn, fault: unknown): Promise<void> {
-    await this.#unlessTooLate("POST", [match.id, "resign"], { query: { fault: true } });
+    const query = { fault: true, retries: this.#retries.count(match) };
+    await this.#unlessTooLate("POST", [match.id, "resign"], { query });
     this.#running.delete(match.id);
     this.#tally.faults++;
     (this.options.onFault ?? logFault)(fault, match);

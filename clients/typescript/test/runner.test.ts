@@ -85,6 +85,43 @@ for (const [told, mistake] of mistakes) {
   });
 }
 
+async function retriesIn(client: Client, id?: string) {
+  const path = `/v1/games/nim/matches/${id}/record`;
+  return (await client.request<{ retries?: number[] }>("GET", path)).retries;
+}
+
+test("a bot that asks for retries is told why, and starts each turn afresh", async () => {
+  const { client, start } = await player();
+  const [id] = await start(1, { options: { size: 9 } });
+  const tooDeep = JSON.parse("[".repeat(100) + "]".repeat(100));
+  const tries = [{ type: "take", count: 9 }, { type: "give" }, tooDeep, ONE];
+  const told: NonNullable<Turn["refusals"]>[] = [];
+  function play(match: Turn) {
+    match.retries = 3;
+    if (match.refusals?.length === 3) told.push(match.refusals);
+    return tries[match.refusals?.length ?? 0];
+  }
+  assert.equal((await client.run("nim", play, { matches: 1 })).faults, 0);
+  assert.ok(told.length > 1);
+  for (const refusals of told) {
+    assert.deepEqual(refusals.map(({ answer }) => JSON.parse(answer)), tries.slice(0, 3));
+    assert.match(refusals.map(({ reason }) => reason).join(), /^[^$]*legal[^$]*give[^$]*nested/);
+  }
+  assert.deepEqual(await retriesIn(client, id), [3 * told.length, 0]);
+});
+
+for (const [wanted, granted] of [[2, 2], [99, 10], [NaN, 0]] as const) {
+  test(`a bot that asks for ${wanted} retries resigns after ${granted}`, async () => {
+    const { client, start } = await player();
+    const [id] = await start(1);
+    let asked = 0;
+    const play = (match: Turn) => (asked++, (match.retries = wanted), { type: "take", count: 9 });
+    const { faults } = await client.run("nim", play, { matches: 1, onFault() {} });
+    assert.deepEqual([asked, faults], [granted + 1, 1]);
+    assert.equal((await retriesIn(client, id))?.[0] ?? 0, granted);
+  });
+}
+
 test("a seat that plays alone wins by finishing, and loses by a forfeit", async () => {
   const { client, name, start } = await player();
   const [bad] = await start(3, { players: [name] }, "solo");
