@@ -1,10 +1,16 @@
 """A server loads what its games' rules need before its first request, whatever they do then."""
 
+import asyncio
 import re
+import threading
 from pathlib import Path
+from types import SimpleNamespace
 
+from pencilpit.game.plugin import Plugin
+from pencilpit.runtime.warm_up import warmed_up
 from tests.api.play import refused
-from tests.servers import install_plugins
+from tests.outside.nim import Nim
+from tests.servers import PATIENCE, install_plugins
 
 
 def test_rules_are_warm_at_the_start_though_other_plugins_fail_or_loop(start_server, tmp_path):
@@ -21,3 +27,24 @@ def test_rules_are_warm_at_the_start_though_other_plugins_fail_or_loop(start_ser
     assert hung == ["crashing", "endless", "frozen"]
     assert "The failing plugin's page has no sample: SystemExit: no tables" in server.log
     assert "Failed to" not in server.log
+
+
+def test_a_built_in_game_is_warmed_up_only_once_the_worker_serves():
+    events = []
+
+    class Noted(Nim, frozen=True):
+        def start(self, seats, rng):
+            events.append("played")
+            return super().start(seats, rng)
+
+    async def serve():
+        is_serving, prepared = asyncio.Event(), threading.Event()
+        site = SimpleNamespace(preparations=lambda: [prepared.set])
+        async with warmed_up([Plugin(Noted, is_built_in=True)], site, 60, is_serving):
+            await asyncio.sleep(0.05)
+            events.append("serving")
+            is_serving.set()
+            assert await asyncio.to_thread(prepared.wait, PATIENCE)
+
+    asyncio.run(serve())
+    assert events == ["serving", "played"]

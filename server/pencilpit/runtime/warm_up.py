@@ -1,10 +1,10 @@
 """Doing, as a worker starts, what its first requests would otherwise wait for.
 
 A plugin declares nothing: each game plays a short match, which loads what its rules load lazily.
-That comes before the worker listens, as only the main thread can stop a rule that loops. A forked
-process goes first, since a rule that hangs in C or crashes would otherwise end every start. The
-built-in games need no such trial. The server's own templates are safe, so a thread makes them
-while it serves, and another makes a game's documents when they are first asked for.
+An outside plugin does so before the worker listens, and in a forked process first, since a rule
+that hangs in C or crashes would otherwise end every start. The built-in games are safe, so they
+take their turns between requests, and add nothing to the start. Then a thread makes the server's
+own templates and the games' schemas.
 """
 
 import asyncio
@@ -12,10 +12,9 @@ import logging
 import os
 import select
 import signal
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
-from itertools import chain
 from random import Random
 from typing import NoReturn
 
@@ -36,24 +35,24 @@ _LIMITS_TO_LOAD = 3
 """A call that loads something may take this many times as long as a call in a match."""
 _SPARE_SECONDS = 4
 """What a game's whole trial gets beyond two such calls, before its process is killed."""
+_PAUSE_SECONDS = 0.005
+"""Between two games. A request takes several turns of the loop, and should wait for one at most."""
 
 
 @asynccontextmanager
 async def warmed_up(
-    plugins: Sequence[Plugin], site: Site, rule_seconds: float
+    plugins: Sequence[Plugin], site: Site, rule_seconds: float, is_serving: asyncio.Event
 ) -> AsyncIterator[None]:
     seconds = _LIMITS_TO_LOAD * rule_seconds
-    built_in = [(plugin, True) for plugin in plugins if plugin.is_built_in]
     others = [plugin for plugin in plugins if not plugin.is_built_in]
-    for plugin, is_safe in chain(_tried_in_a_fork(others, seconds), built_in):
+    for plugin, is_safe in _tried_in_a_fork(others, seconds):
         if is_safe:
             with rule_time_limit(seconds):
                 _warm_up(plugin)
         else:
             logger.warning("The %s plugin hung or crashed while warming up", plugin.name)
             forgo_sample(plugin)
-    schemas = [partial(standalone_schemas, plugin) for plugin in plugins]
-    preparing = asyncio.create_task(_prepare([*site.preparations(), *schemas]))
+    preparing = asyncio.create_task(_prepare(plugins, site, seconds, is_serving))
     try:
         yield
     finally:
@@ -117,7 +116,17 @@ def _warm_up(plugin: Plugin) -> None:
         logger.warning("The %s plugin failed while warming up: %s", plugin.name, error)
 
 
-async def _prepare(jobs: Iterable[Callable[[], object]]) -> None:
+async def _prepare(
+    plugins: Sequence[Plugin], site: Site, seconds: float, is_serving: asyncio.Event
+) -> None:
+    await is_serving.wait()
+    for plugin in plugins:
+        if plugin.is_built_in:
+            await asyncio.sleep(_PAUSE_SECONDS)
+            with rule_time_limit(seconds):
+                _warm_up(plugin)
+    jobs = site.preparations()
+    jobs += (partial(standalone_schemas, plugin) for plugin in plugins)
     for job in jobs:
         try:
             await asyncio.to_thread(job)

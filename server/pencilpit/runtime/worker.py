@@ -60,7 +60,7 @@ async def work(
     stopping = asyncio.ensure_future(stop.wait())
     stopping.add_done_callback(lambda _: service.stop())
     rule_seconds = config.settings.max_rule_ms / 1000
-    port_number = config.port
+    port_number, is_serving = config.port, asyncio.Event()
 
     async def abort(place: Place) -> None:
         own, _ = await reach(connection.url)
@@ -72,15 +72,22 @@ async def work(
             os._exit(1)  # The parent starts another.
         stuck_rules.restart_server(port_number)
 
+    def ready() -> None:
+        on_ready()
+        is_serving.set()
+
     with (
         stuck_rules.Restart(abort, start_afresh) as restart,
         rule_time_limit(rule_seconds, last_resort=restart),
     ):
-        async with warmed_up(list(games.values()), site, rule_seconds), service.running():
+        async with (
+            warmed_up(list(games.values()), site, rule_seconds, is_serving),
+            service.running(),
+        ):
             listening = listener()
             port_number = listening.getsockname()[1]
             with collecting_in_steps():
-                await serve_http(app, listening, on_ready, stop)
+                await serve_http(app, listening, ready, stop)
 
 
 def stop_on_signals() -> asyncio.Event:
