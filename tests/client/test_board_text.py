@@ -114,3 +114,8 @@ def test_each_move_of_a_game_changes_its_drawing(plugin):
         state = game.play(state, seat, game.sample(state, seat, rng), rng)
         pictures.add(drawn(*board_of(game, game.view(state, seat), seat, names, (), rng)))
     assert len(pictures) == 3
+
+
+def test_a_seats_text_is_told_from_anothers_and_from_nobodys_without_colour():
+    cells = [Cell("5", seat=0), Cell("5", seat=1), Cell("5"), Cell("X", seat=0)]
+    assert drawn(Grid([cells])) == "[5] (5)  5   X"

@@ -79,6 +79,10 @@ def mark(square):
         '{ so [ then {"type":"mark","square":4}',
         "Let me see.\n\n**Move: square 4.**",
         "mark(4)",
+        "The final answer is $\\boxed{4}$.\n\nGood luck!",
+        "Not \\boxed{1} but \\boxed{\\text{square 4}}",
+        "<answer>\nmark 4\n</answer>",
+        '{"move": "{\\"type\\": \\"mark\\", \\"square\\": 4}"}',
     ],
 )
 def test_the_move_is_found_in_a_chatty_or_sloppy_reply(reply):
@@ -179,3 +183,32 @@ def test_a_prompt_keeps_the_other_seats_secret():
     assert ("1357" in prompt, "2468" in prompt) == (True, False)
     assert "2. Seat 1: a secret move" in prompt
     assert "Some of the 5,040 legal moves" in prompt
+
+
+@pytest.mark.parametrize(
+    ("game", "reply", "move"),
+    [
+        ("tic-tac-toe", "b2", mark(4)),
+        ("tic-tac-toe", "So.\n**Move: A3**", mark(0)),
+        ("tic-tac-toe", "mark c1", mark(8)),
+        ("tic-tac-toe", '{"move": "b2"}', mark(4)),
+        ("hex", "c2", {"type": "place", "row": 1, "column": 2}),
+        ("dots-and-boxes", "a1-b1", {"type": "join", "row": 0, "column": 0, "direction": "across"}),
+    ],
+)
+def test_a_square_may_be_given_by_the_name_that_the_board_has_for_it(game, reply, move):
+    assert turn_after(game).parse(reply) == move
+
+
+@pytest.mark.parametrize("reply", ["z99", "b2", "a1 or a2", "I do not like a1"])
+def test_a_name_is_no_move_unless_it_is_one_free_square_alone(reply):
+    with pytest.raises(ParseError, match="holds no move"):
+        turn_after("tic-tac-toe", mark(4)).parse(reply)
+
+
+def test_a_prompt_gives_the_seats_of_the_players_that_its_board_names_and_no_others():
+    match = turn_after("dots-and-boxes")
+    assert "On the board, seat 1 is called ada 1." in match.prompt()
+    match.players[0] = "bob"
+    assert "seat 0 is called bob.\nOn the board, seat 1 is called ada." in match.prompt()
+    assert "ada" not in turn_after("tic-tac-toe").prompt()

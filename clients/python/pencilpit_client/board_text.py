@@ -80,7 +80,7 @@ def _text(part: Any) -> Iterator[Row]:
 def _cell(cell: Any) -> Row:
     text, shape, seat = cell.get("text", ""), cell.get("shape"), cell.get("seat")
     colour, badge, marks = cell.get("colour"), cell.get("badge", ""), tuple(cell.get("marks", ()))
-    if shape and text and seat is not None:
+    if text and seat is not None and (shape or text not in ("X", "O")):
         text = _BRACKETS[seat % len(_BRACKETS)].format(text)
     elif shape and not text:
         stone = "*" if seat is None else STONES[seat % len(STONES)]

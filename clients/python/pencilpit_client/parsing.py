@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from pencilpit_client.encoding import encode
@@ -12,30 +13,36 @@ from pencilpit_client.legal import LazyMoves, SampledMoves
 from pencilpit_client.loose_json import values_in
 from pencilpit_client.match import Match
 from pencilpit_client.move_schema import Misfit, MoveKind, MoveSchema, Schema, has_tag, quoted
-from pencilpit_client.prompting import MOST_SHOWN
+from pencilpit_client.prompting import MOST_SHOWN, SQUARE, squares
 
 _THINKING = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*$", re.DOTALL | re.IGNORECASE)
 _BETWEEN_ITEMS = re.compile(r"( \([^()]{1,20}\))?[ ,]*(\r?\n)?[ \t\d.*-]*")
 """A small model often copies out the list of legal moves, which is no choice of the last."""
+_MARKED = re.compile(
+    r"\\boxed\{(?:\\text\w*\{)?([^{}]{1,200})\}|<(?:answer|move)>([^<]{1,200})</", re.IGNORECASE
+)
 _DECORATION = " \t*_`'\".!()\ufeff"
 _MOST_NAMED = 12
 _DEEPEST = 4
 
 
-def parse(match: Match, text: str, schema: Schema) -> Any:
+def parse(match: Match, text: str, schema: Schema, board: Callable[[], list[Any]]) -> Any:
+    """`board` may cost a request, so it is called only for what looks like a square's name."""
     legal = match.legal_moves
     is_whole = not isinstance(legal, LazyMoves | SampledMoves)
     known = json.loads(encode([legal[0], legal[-1]] if isinstance(legal, LazyMoves) else legal))
     try:
-        move = _Reader(MoveSchema(schema), known).move_in(_THINKING.sub("", text))
+        move = _Reader(MoveSchema(schema), known, cache(board)).move_in(_THINKING.sub("", text))
         return _among(legal, known, move) if is_whole else move
     except Misfit as misfit:
         raise ParseError(f"{misfit} {_advice(known, is_whole)}", text) from None
 
 
 class _Reader:
-    def __init__(self, schema: MoveSchema, known: list[Any]) -> None:
-        self._schema = schema
+    def __init__(
+        self, schema: MoveSchema, known: list[Any], board: Callable[[], list[Any]]
+    ) -> None:
+        self._schema, self._board = schema, board
         in_play = [
             kind
             for kind in schema.kinds
@@ -57,8 +64,10 @@ class _Reader:
             if moves:
                 return self._schema.fit(moves[0])
         lines = [line for line in text.splitlines() if line.strip(_DECORATION)]
-        if lines and (bare := list(self._bare(lines[-1]))):
-            return bare[0]
+        marked = [(boxed or tagged).strip() for boxed, tagged in _MARKED.findall(text)]
+        for line in (*marked[-1:], *lines[-1:]):
+            if bare := list(self._bare(line)):
+                return bare[0]
         raise Misfit("Your answer holds no move.")
 
     def _moves_within(self, value: Any, depth: int = 0) -> Iterator[Any]:
@@ -71,7 +80,9 @@ class _Reader:
         elif depth < _DEEPEST and isinstance(value, dict):
             named = [item for name, item in value.items() if name.lower() == "move"]
             if named and isinstance(named[0], str | int):
-                yield from list(self._bare(str(named[0])))[:1]
+                written = [each for _, each in values_in(str(named[0]))]
+                yield from self._moves_within(written, depth + 1)
+                yield from () if written else list(self._bare(str(named[0])))[:1]
             else:
                 yield from self._moves_within(named or list(value.values()), depth + 1)
 
@@ -90,7 +101,7 @@ class _Reader:
         return kinds[0].tag | value if len(kinds) == 1 else None
 
     def _bare(self, line: str) -> Iterator[Any]:
-        """Such as `4`, `Move: row 7, column 8` or `challenge`."""
+        """Such as `4`, `Move: row 7, column 8`, `challenge` or `h8`."""
         label, _, line = line.rpartition(":")
         line = line.strip(_DECORATION)
         words = re.findall(r"[^\s,=*`\"()]+", line)
@@ -100,6 +111,16 @@ class _Reader:
         elif not moves and len(words) == 1:
             with suppress(Misfit):
                 yield self._schema.fit(line)
+        if not moves:
+            yield from self._on_square(words)
+
+    def _on_square(self, words: list[str]) -> Iterator[Any]:
+        tags = {str(tag).lower() for kind in self._likely for tag in kind.tag.values()}
+        name = " ".join(word for word in map(str.lower, words) if word not in tags)
+        if SQUARE.fullmatch(name):
+            moves = [move for move, square in squares(self._board()) if square.lower() == name]
+            if len(moves) == 1:
+                yield json.loads(moves[0])
 
     def _spelt(self, kind: MoveKind, words: list[str], label: str) -> Iterator[Any]:
         tags = {str(tag).lower() for tag in kind.tag.values()}

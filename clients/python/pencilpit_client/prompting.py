@@ -1,5 +1,6 @@
 """`match.prompt()`: a turn in words, for a language model. It is built from the API alone."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,19 +12,22 @@ from pencilpit_client.shapes import Game, PlayedMove
 
 MOST_SHOWN = 64
 """A longer list of legal moves gives way to a few examples and the schema."""
+SQUARE = re.compile(r"[a-z]{1,2}[0-9]{1,2}(-[a-z]{1,2}[0-9]{1,2})?", re.IGNORECASE)
+"""The name of a square, or of the line between two points."""
 
 _EXAMPLES = 4
 _LATEST_MOVES = 60
+_ELEMENTS = ("polygons", "lines", "dots")
 
 
 def prompt(match: Match, game: Game, board: list[Any], moves: list[PlayedMove]) -> str:
     # What never changes comes first, since servers of models cache a prompt's beginning.
-    is_due = match.turn is not None
+    is_due, drawn = match.turn is not None, board_text(board)
     sections = {
         f"The rules of {game.title}": game.rules.strip(),
-        "This match": "\n".join(_terms(match)),
+        "This match": "\n".join(_terms(match, drawn)),
         "The moves so far": "\n".join(_history(match, moves)),
-        "The board": _fenced(board_text(board)),
+        "The board": _fenced(drawn),
         "Your view, as JSON": _json(match.view),
         "Your move": "\n".join(_how_to_answer(match, game, board)) if is_due else "",
         "Your refused answers": "\n".join(_refusals(match)),
@@ -31,8 +35,8 @@ def prompt(match: Match, game: Game, board: list[Any], moves: list[PlayedMove]) 
     return "\n\n".join(f"# {title}\n\n{text}" for title, text in sections.items() if text)
 
 
-def _terms(match: Match) -> Iterator[str]:
-    """Players' names are left out: they are others' text, and would sway a model."""
+def _terms(match: Match, board: str) -> Iterator[str]:
+    """Players' names are others' text, and would sway a model, so only the board's are given."""
     seat, seats = match.seat, len(match.players)
     you = "a spectator" if seat is None else f"seat {seat}"
     role = f", the {match.role}" if match.role else ""
@@ -40,6 +44,10 @@ def _terms(match: Match) -> Iterator[str]:
     if match.teams and seat is not None:
         own = [str(each) for each, team in enumerate(match.teams) if team == match.teams[seat]]
         yield f"The seats of your team: {', '.join(own)}."
+    for each, name in enumerate(match.players):
+        shown = f"{name}" if match.players.count(name) == 1 else f"{name} {each}"
+        if name and re.search(rf"(?<![\w-]){re.escape(shown)}(?![\w-])", board):
+            yield f"On the board, seat {each} is called {shown}."
     if match.options:
         yield f"Options: {_json(match.options)}"
 
@@ -56,10 +64,10 @@ def _history(match: Match, moves: list[PlayedMove]) -> Iterator[str]:
 
 
 def _how_to_answer(match: Match, game: Game, board: list[Any]) -> Iterator[str]:
-    legal, squares = match.legal_moves, dict(_squares(board))
+    legal, named = match.legal_moves, dict(squares(board))
 
     def line(move: Any) -> str:
-        return f"{text} ({squares[text]})" if (text := _json(move)) in squares else text
+        return f"{text} ({named[text]})" if (text := _json(move)) in named else text
 
     if isinstance(legal, SampledMoves) or len(legal) > MOST_SHOWN:
         yield f"A move is JSON that fits this schema: {_json(game.schemas['move'])}\n"
@@ -73,8 +81,12 @@ def _how_to_answer(match: Match, game: Game, board: list[Any]) -> Iterator[str]:
     yield "\nChoose your best move. You may think first. End your answer with that move, as JSON."
 
 
-def _squares(board: list[Any]) -> Iterator[tuple[str, str]]:
-    """Moves, each with the square that makes it, where a grid names its columns by letters."""
+def squares(board: list[Any]) -> Iterator[tuple[str, str]]:
+    """Moves, each with the square that makes it, where a board names its columns by letters."""
+    for drawing in (part for part in board if part.get("type") == "drawing"):
+        for each in (each for kind in _ELEMENTS for each in drawing.get(kind, ())):
+            if each.get("move") is not None and SQUARE.fullmatch(each.get("label", "")):
+                yield _json(each["move"]), each["label"]
     for grid in (part for part in board if part.get("type") == "grid"):
         for rank, row in zip(grid.get("row_labels", ()), grid["rows"], strict=False):
             for file, cell in zip(grid.get("column_labels", ()), row, strict=False):

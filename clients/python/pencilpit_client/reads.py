@@ -35,7 +35,8 @@ class Reads(ABC):
     def parse(self, match: Match, text: str) -> Any:
         from pencilpit_client.parsing import parse
 
-        return parse(match, text, self.game(match.game).schemas["move"])
+        schema = self.game(match.game).schemas["move"]
+        return parse(match, text, schema, lambda: self.board(match) or [])
 
 
 class ServerReads(Reads):
