@@ -360,6 +360,7 @@ def test_a_broken_game_fails_its_check_and_is_told_what_to_change(game, verdict,
         ([Grid([[Cell(name="a1", moves_to={"a1": 4})]])], "offers seat 0 4, which why_not()"),
         ([Drawing(1, 1, [Line(0, 0, 1, 1, move=4)])], "offers seat 0 4, which why_not()"),
         ([Field("Step", "$0", example="2")], '"2", which does not fit the Move type'),
+        ([Field("Step", "$0", example="2")], "Set numeric=True"),
     ],
 )
 def test_a_board_must_draw_and_offer_only_legal_clicks(board, words):

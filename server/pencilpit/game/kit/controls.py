@@ -105,7 +105,13 @@ class _Controls:
         if field.length and (needed := max(*spots, len(field.example))) > field.length:
             raise _misfit(field, f"needs {needed} characters, and its length is {field.length}")
         if field.example:
-            check_offer(position, self._seat, filled(field, field.example), "board", "board()")
+            example = filled(field, field.example)
+            try:
+                position.setup.plugin.moves.read(example)
+            except Unreadable as error:
+                fault = f"sends its example as {show(example)}, which does not fit the Move type"
+                raise _misfit(field, f"{fault}: {error}") from None
+            check_offer(position, self._seat, example, "board", "board()")
         typed = [move for move in self._wanted if _can_type(position, field, move)]
         self.kinds.update(map(type, typed))
         tries = [letter * size for letter in "1aA" for size in (1, max(spots), field.length)]
