@@ -178,3 +178,11 @@ def test_house_bots_and_your_own_are_opponents():
 def test_a_broken_opponent_stops_the_training(opponent, error, words):
     with pytest.raises(error, match=words):
         gym_env("tic-tac-toe", opponents=opponent, seat=1).reset()
+
+
+def test_an_environment_can_be_stepped_before_its_first_reset_and_is_made_in_silence(capsys):
+    played = env("tic-tac-toe", render_mode="human")
+    assert capsys.readouterr().out == ""
+    assert played.last()[0]["action_mask"].all()
+    played.step(4)
+    assert played.agent_selection == "player_1"

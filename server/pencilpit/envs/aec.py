@@ -17,7 +17,6 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self._episode = episode = Episode(rules, render_mode)
         self.moves = episode.actions.moves
-        self.render_mode = render_mode
         self.metadata = {
             "name": f"{rules.plugin.name}_v{rules.plugin.version}",
             "render_modes": RENDER_MODES,
@@ -33,6 +32,9 @@ class AecEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self._seats
         }
+        self.render_mode: str | None = None
+        self.reset()  # So that no attribute is missing before the caller's own.
+        self.render_mode = render_mode
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
