@@ -192,7 +192,9 @@ def test_a_class_is_rebuilt_from_the_view_after_its_process_dies(author, enter):
                     os._exit(1)
                 return match.legal_moves[0]
         """)
-    assert "built at turn 2" in author.run(f"{ladder.command} -n 2").stderr
+    said = author.run(f"{ladder.command} -n 2").stderr
+    assert "built at turn 2" in said
+    assert said.count("exited with status 1, and is started again") == 1
     assert ladder.endings() == ["rules", "rules"]
 
 

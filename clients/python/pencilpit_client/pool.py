@@ -43,6 +43,8 @@ class WorkerSpec:
     variables: Mapping[str, str] = field(default_factory=dict)
     on_output: Callable[[str], object] | None = None
     """Gets what the bot prints, in whole lines. Without it that goes to stderr."""
+    on_restart: Callable[[str], object] | None = None
+    """Gets how a worker ended, if that was by itself and no turn is blamed for it."""
     idle_seconds: float | None = None
     """Start a worker only for a turn, and end one that has had no match for this long."""
     version: str | None = None
@@ -233,7 +235,7 @@ class _Job:
                     failed, self.waiting = self.waiting, {}
                     self._deliver([Decision(match, fault=self.failure) for match in failed])
                     continue
-            await self._listen()
+            has_died = await self._listen()
             how = await self._end()
             lost = {match: turn for match, turn in self._sent.items() if match not in self._stale}
             if self._suspects.intersection(lost):
@@ -242,11 +244,13 @@ class _Job:
             else:
                 self._suspects.update(lost)
                 self.waiting = lost | self.waiting
+                if has_died and self._spec.on_restart:
+                    self._spec.on_restart(how)
             for each in (self._sent, self._late, self._stale):
                 each.clear()
 
-    async def _listen(self) -> None:
-        """Return when the worker has died or is idle."""
+    async def _listen(self) -> bool:
+        """Return when the worker is done with. True if it has died, and that is news."""
         assert self._process is not None
         self.feed()
         while self._loaded:
@@ -256,14 +260,15 @@ class _Job:
             except TimeoutError:
                 if self.matches:
                     continue
-                return
+                return False
             if not line:
-                return
+                return self._loaded
             decisions = _decisions(line)
             for decision in decisions:
                 self._answered(decision)
             self._deliver(decisions)
             self.feed()
+        return False
 
     def _answered(self, decision: Decision) -> None:
         match = decision.match
@@ -316,6 +321,7 @@ class _Job:
         """Native code that keeps the interpreter's lock cannot even be asked where it is."""
         assert self._process is not None
         self._process.kill()
+        self._loaded = False
         self._deliver([Decision(match, fault=STUCK)])
 
     async def _end(self) -> str:

@@ -59,7 +59,10 @@ class Entrant:
         if seed is not None:
             variables["PYTHONHASHSEED"] = "0"  # The order of a set is chance too.
         arguments = ("pencilpit_client.worker", source.given)
-        self._pool = Pool(WorkerSpec(arguments, url, variables=variables, on_output=note), jobs)
+        spec = WorkerSpec(
+            arguments, url, variables=variables, on_output=note, on_restart=self._show_restart
+        )
+        self._pool = Pool(spec, jobs)
 
     @property
     def tally(self) -> Tally:
@@ -128,6 +131,9 @@ class Entrant:
 
     async def _show_fault(self, fault: Fault) -> None:
         self._faults.show(fault, [fault.match, "--game", self._game, "--url", self.client.url])
+
+    def _show_restart(self, how: str) -> None:
+        note(f"The process of {self.source.given} {how}, and is started again.", "yellow")
 
     def _wanted(self) -> int:
         if self._concurrency is None:
