@@ -30,6 +30,13 @@ def test_it_ends_though_nobody_ever_asks_for_turns(start_server):
     ]
 
 
+def test_a_large_swiss_is_drawn(server):
+    cup = Cup(server, 130, format="swiss", grace_seconds=3600)
+    (first,) = eventually(lambda: cup.get("/rounds")["items"])
+    assert len(first["pairings"]) == 65
+    ok(cup.owner.post(f"{cup.path}/abort"))
+
+
 def test_a_disqualification_changes_the_table_and_can_be_undone(server):
     cup = Cup(server, 3, format="round-robin")
     before = cup.play()

@@ -10,6 +10,7 @@ import pytest
 from pencilpit.ladder.tournament.terms import FORMATS, TournamentTerms, check_shape
 from pencilpit.match.layout import SeatLayout
 from pencilpit.match.refusal import Refusal
+from pencilpit.service.ladders.subprocess_call import call_in_subprocess
 from tests.ladder.tournaments import GRACE_MS, Tournament
 
 
@@ -283,3 +284,16 @@ def test_closed_early_its_leader_wins_but_aborted_nobody_does(aborted, winner):
 def test_a_shape_that_a_format_cannot_take_is_refused(format, seats, named, cap, words):
     with pytest.raises(Refusal, match=words):
         check_shape(TournamentTerms(format), seats, named, cap)
+
+
+@pytest.mark.parametrize(("size", "calls"), [(128, 0), (131, 2)])
+def test_a_large_swiss_is_matched_in_another_process_and_to_the_same_effect(size, calls):
+    asked = []
+
+    def offload(work):
+        asked.append(work)
+        return call_in_subprocess(work)
+
+    apart = Tournament("swiss", size, rounds=2, offload=offload).play()
+    assert apart.rounds == Tournament("swiss", size, rounds=2).play().rounds
+    assert len(asked) == calls

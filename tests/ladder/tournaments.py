@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from itertools import count
+from operator import call
 from random import Random
 
 from msgspec.structs import replace
@@ -35,7 +36,9 @@ def by_seed(players):
 class Tournament:
     """`pay` gives the payoffs of a seating. With `chaos`, plans are lost and schedules restart."""
 
-    def __init__(self, format, size, pay=by_seed, *, layout=None, slots=8, chaos=None, **terms):
+    def __init__(
+        self, format, size, pay=by_seed, *, layout=None, slots=8, chaos=None, offload=call, **terms
+    ):
         self.layout, self.pay, self.chaos = layout or SeatLayout(2), pay, chaos
         names = [f"p{number}" for number in range(size)]
         self.ladder = Ladder(
@@ -54,7 +57,7 @@ class Tournament:
         ids = map(str, count())
         self._maker = _Maker(None, self.ladder, ids.__next__, Random(0))
         self._maker.layout = self.layout
-        self._schedule = schedule_for(self._maker, Random(0))
+        self._schedule = schedule_for(self._maker, Random(0), offload)
 
     def disqualify(self, player, disqualified=True):
         self.entries[player] = replace(self.entries[player], disqualified=disqualified)

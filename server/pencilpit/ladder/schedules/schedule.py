@@ -1,8 +1,8 @@
 """What a host tells a schedule, and what it gets back."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct, field
 
@@ -16,6 +16,14 @@ from pencilpit.ladder.schedules.contender import Contender
 
 if TYPE_CHECKING:
     from pencilpit.ladder.tournament.history import Event, History
+
+T = TypeVar("T")
+
+
+class Offload(Protocol):
+    """A host's way to call what would hold up its other work, even from a thread."""
+
+    def __call__(self, work: Callable[[], T], /) -> T: ...
 
 
 class Changes(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import permutations
 
 from pencilpit.ladder.schedules.swiss_pairing import SwissField, pair_off, seat_at_tables
@@ -9,6 +10,9 @@ from pencilpit.ladder.schedules.tournament import Attendance, TournamentFormat
 from pencilpit.ladder.tournament.history import Bye, Drawn, Event, History, Paired
 from pencilpit.ladder.tournament.table import tally
 from pencilpit.ladder.tournament.terms import swiss_rounds
+
+_LARGE_FIELD = 128
+"""Beyond this, a matching takes long enough to matter that it keeps the interpreter's lock."""
 
 
 class Swiss(TournamentFormat):
@@ -53,7 +57,8 @@ class Swiss(TournamentFormat):
         if seats > 2:
             tables = seat_at_tables(field, seats)
         else:
-            tables = pair_off(field, self.rounds(history) - len(history.rounds))
+            matching = partial(pair_off, field, self.rounds(history) - len(history.rounds))
+            tables = self.offload(matching) if len(order) > _LARGE_FIELD else matching()
         if not tables:
             return ()
         seated = {rank for table in tables for rank in table}

@@ -9,7 +9,7 @@ from pencilpit.ladder.fixture import FixtureMaker
 from pencilpit.ladder.groups import Group
 from pencilpit.ladder.model import Entry, Ladder
 from pencilpit.ladder.schedules.contender import Contender
-from pencilpit.ladder.schedules.schedule import LadderState, Plan
+from pencilpit.ladder.schedules.schedule import LadderState, Offload, Plan
 from pencilpit.ladder.schedules.seatings import Lineup
 from pencilpit.ladder.schedules.slots import Slots, owe_nothing
 from pencilpit.ladder.tournament.history import Event, Fielded, Finished, History, Leg, RoundPairing
@@ -28,10 +28,11 @@ class Attendance(NamedTuple):
 class TournamentFormat(ABC):
     """Who meets whom, and who is ahead."""
 
-    def __init__(self, ladder: Ladder, layout: SeatLayout) -> None:
+    def __init__(self, ladder: Ladder, layout: SeatLayout, offload: Offload) -> None:
         assert ladder.tournament is not None
         self.terms = ladder.tournament
         self.layout = layout
+        self.offload = offload
 
     @property
     def tie_breaks(self) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ from pencilpit.match.position import GameError
 from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.mirror import LadderMirror
 from pencilpit.service.ladders.standings_cache import StandingsCache
+from pencilpit.service.ladders.subprocess_call import call_in_subprocess
 from pencilpit.service.referee import Referee
 from pencilpit.store import limits
 from pencilpit.store.changes import commit_of
@@ -58,7 +59,7 @@ class Scheduler:
         self._activity = activity
         self._standings = standings
         self._house_lease = house_lease
-        self._schedule = schedule_for(maker, Random())
+        self._schedule = schedule_for(maker, Random(), call_in_subprocess)
         self._mirror = LadderMirror(store, activity, maker.ladder)
         self._rated_as_of = Progress()
         self._refit_at = 0.0
@@ -88,7 +89,12 @@ class Scheduler:
         house_waits = ladder.name == MAIN and await self._ration_house(progress)
         self._rate(progress)
         state = mirror.take_state()
-        plan = self._schedule.next(state, mirror.active, moment.now())
+        if state.history and state.history.seeds and not state.history.unscored:
+            # A draw is slow. It starts no clock, so its commit's moment may come after it.
+            now = store.uptime.now()
+            plan = await asyncio.to_thread(self._schedule.next, state, mirror.active, now)
+        else:
+            plan = self._schedule.next(state, mirror.active, moment.now())
         matches = [self._start(fixture, moment.now()) for fixture in plan.fixtures]
         stillborn = [summarise(match, store.plugin) for match in matches if match.ending]
         for result in stillborn:
