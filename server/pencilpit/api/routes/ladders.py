@@ -41,6 +41,7 @@ _OneEntry = Annotated[
 _Hidden = Annotated[
     bool, Meta(description="To all but its members and owner, it and its matches do not exist.")
 ]
+_HIDDEN = "hidden:"
 _OWNERS_LINKS = ("close_ladder", "abort_ladder", "start_ladder", "get_roster", "extend_roster")
 
 
@@ -193,9 +194,12 @@ async def create_ladder(call: Call, body: NewLadder) -> Ladder:
 async def get_ladder(call: Call, query: Following) -> Ladder:
     """Get a ladder and its progress.
 
-    `wait` ends when it is finished.
+    `wait` ends when it is finished. `hidden:NAME` is for a client that looks a ladder up before
+    it signs in. With no token it gives a placeholder of that name, whether or not there is one.
     """
-    ladders, name = call.game.ladders, call.path["ladder"]
+    ladders, name = call.game.ladders, call.path["ladder"].removeprefix(_HIDDEN)
+    if call.caller is None and name != call.path["ladder"]:
+        return _shown(call, ladders.placeholder(name), model.Progress(), None)
     await call.game.access.require(name, call.caller)
     found = await ladders.wait_for(
         name,
@@ -232,14 +236,19 @@ def _in_utc(instant: datetime | None) -> datetime | None:
 
 
 async def show_ladder(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder:
-    layout = layout_of(call.game.plugin, ladder.options, ladder.seats)
-    held = model.is_held(ladder, progress)
-    if held and not progress.closed:
+    if model.is_held(ladder, progress) and not progress.closed:
         waiting_for = await call.game.timetable.held_for(ladder)
     elif ladder.tournament:
         waiting_for = await call.game.tournaments.waiting_for(ladder, progress)
     else:
         waiting_for = await call.game.activity.waiting_for(ladder, progress)
+    return _shown(call, ladder, progress, waiting_for)
+
+
+def _shown(
+    call: Call, ladder: model.Ladder, progress: model.Progress, waiting_for: str | None
+) -> Ladder:
+    layout = layout_of(call.game.plugin, ladder.options, ladder.seats)
     return Ladder(
         name=ladder.name,
         owner=ladder.owner,
@@ -252,7 +261,7 @@ async def show_ladder(call: Call, ladder: model.Ladder, progress: model.Progress
         waiting_for=waiting_for,
         starts_at=ladder.starts_at,
         closes_at=ladder.closes_at,
-        begun=not held,
+        begun=not model.is_held(ladder, progress),
         one_entry=ladder.admission.one_entry,
         hidden=ladder.admission.hidden,
         needs_code=ladder.admission.needs_code,
