@@ -3,8 +3,9 @@ import subprocess
 
 import pytest
 
+from pencilpit.hosting import building
 from pencilpit.hosting.building import BuildFailed, build
-from pencilpit.hosting.bundles import pack
+from pencilpit.hosting.bundles import pack, read_files
 from pencilpit.hosting.cores import claim_cores
 from pencilpit.hosting.sandbox import NoSandbox, Sandbox
 from pencilpit.hosting.sandboxed_bot import SandboxedBot
@@ -123,3 +124,10 @@ def test_a_missing_toolchain_is_the_machines_fault(sandbox, monkeypatch):
         monkeypatch.setenv("PATH", "")
         with pytest.raises(NoSandbox, match="Rust needs rustc, which is not installed"):
             build(fresh, bundle_of(PROGRAMS["rust"]))
+
+
+def test_the_oldest_builds_are_deleted_once_they_all_take_too_much(sandbox, monkeypatch):
+    monkeypatch.setattr(building, "_KEPT_BYTES", 25_000)
+    sources = (b"def play(match): ...\n#" + each * 10_000 for each in (b"a", b"b", b"c"))
+    folders = [build(sandbox, read_files("bot", {"bot.py": each})).folder for each in sources]
+    assert [each.exists() for each in folders] == [False, True, True]

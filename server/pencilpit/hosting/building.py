@@ -26,6 +26,7 @@ BUILD_SECONDS = 120
 _LARGEST_PROGRAM = 64 << 20
 _LONGEST_REPORT = 1 << 14
 _BUILDS_KEPT = 256
+_KEPT_BYTES = 1 << 30
 
 
 class BuildFailed(BotError):
@@ -46,6 +47,8 @@ class Built:
     """Whether it is a Python file that defines `play`, and not a program."""
     wants_legal: bool
     """Of one that has: a guess, which saves it a request at its first turn."""
+    size: int
+    """Its files' bytes."""
 
 
 _kept: OrderedDict[tuple[Path, str], Built] = OrderedDict()
@@ -79,11 +82,12 @@ def build(sandbox: Sandbox, bundle: Bundle, core: int | None = None) -> Built:
         manifest.protocol,
         has_play,
         any("legal_" in text for text in python.values()),
+        sum(map(len, files.values())),
     )
     weakref.finalize(built, shutil.rmtree, built.folder, ignore_errors=True)
     with _keeping:
         _kept[key] = built
-        if len(_kept) > _BUILDS_KEPT:
+        while len(_kept) > _BUILDS_KEPT or sum(each.size for each in _kept.values()) > _KEPT_BYTES:
             _kept.popitem(last=False)
     return built
 
