@@ -62,6 +62,10 @@ def environment(extra=None):
     return inherited | for_tests | (extra or {})
 
 
+def _prefix(data):
+    return sha256(os.fsencode(data)).hexdigest()[:12]
+
+
 class Client(httpx.Client):
     def __init__(self, url, name=None, token=None):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -121,8 +125,13 @@ class Server:
         if self.cluster_url is None or "--redis-url" in self.flags:
             return {}
         data = self.flags[self.flags.index("--data") + 1] if "--data" in self.flags else self.data
-        prefix = sha256(os.fsencode(data)).hexdigest()[:12]
-        return {"PENCILPIT_REDIS_URL": self.cluster_url, "PENCILPIT_REDIS_PREFIX": prefix}
+        return {"PENCILPIT_REDIS_URL": self.cluster_url, "PENCILPIT_REDIS_PREFIX": _prefix(data)}
+
+    def store_flags(self, data=None):
+        """What an admin command needs to reach its data, or another folder's."""
+        data = data or self.data
+        cluster = "--redis-url", self.cluster_url, "--redis-prefix", _prefix(data)
+        return "--data", data, *(cluster if self.cluster_url else ())
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)

@@ -45,6 +45,7 @@ class Settings:
     lease_seconds: int = _setting(10, "How long a silent runner keeps its matches.")
     max_submissions: int = _setting(50, "Bots a player may submit in a day, in each game.")
     max_bundle_bytes: int = _setting(4_194_304, "The largest submitted bot, unpacked.")
+    max_stored_mb: int = _setting(10_000, "Megabytes that all submitted bots may take on disk.")
 
     # These are not numbers, so `serve` spells their flags out.
     registration_key: str | None = field(default=None, repr=False)

@@ -137,7 +137,7 @@ def test_a_match_whose_file_this_server_lacks_waits_for_it(server, one_match, by
 
 
 def test_a_disabled_players_bot_is_withdrawn_without_being_run(server, one_match, by_hand, ada):
-    admin("disable", ada.name, "--data", server.data)
+    admin("disable", ada.name, *server.store_flags())
     eventually(lambda: one_match.get()["started"])
     assert by_hand.claim(wait=0) is None
     (record,) = one_match.records()

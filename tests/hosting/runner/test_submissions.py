@@ -3,6 +3,7 @@
 import base64
 import io
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -154,6 +155,26 @@ def test_the_number_of_submissions_is_limited(ada, open_ladder, by_hand):
     assert 86_000 < int(reply.headers["retry-after"]) <= 86_400
 
 
+def test_uploads_that_come_at_once_and_pass_the_limit_leave_no_files(start_server, outside_plugins):
+    server = start_server("--runner-key", KEY, "--max-submissions=2", env=outside_plugins)
+    ladder = Ladder.open(ada := server.player())
+    with ThreadPoolExecutor(12) as pool:
+        replies = pool.map(lambda n: upload(ada, ladder, f"{ONE_AT_A_TIME}# {n}"), range(12))
+        assert sorted(each.status_code for each in replies) == [201] * 2 + [429] * 10
+    assert len(list((server.data / "bundles").iterdir())) == 2
+
+
+def test_a_full_folder_takes_no_new_files_from_anyone(start_server, outside_plugins):
+    flags = "--runner-key", KEY, "--max-stored-mb=1", "--max-submissions=1"
+    server = start_server(*flags, env=outside_plugins)
+    ada, bob, large = server.player(), server.player(), f"{ONE_AT_A_TIME}#{'x' * 600_000}"
+    ok(upload(ada, ladder := Ladder.open(ada), large), 201)
+    assert "max_stored_mb" in refused(upload(bob, ladder, large + "y"), 403, "hosting_closed")
+    assert "raise --max-stored-mb" in server.log
+    ok(upload(bob, ladder, large), 201)
+    assert len(list((server.data / "bundles").iterdir())) == 1
+
+
 def test_a_bot_may_be_larger_than_other_bodies_but_not_than_its_limit(ada, open_ladder, by_hand):
     def padded(size):
         return f"{ONE_AT_A_TIME}#{'x' * size}"
@@ -229,12 +250,12 @@ def test_a_restored_backup_has_the_bots_and_their_pending_trials(
 ):
     ladder, file = open_ladder(), tmp_path / "backup"
     made = ok(upload(ada, ladder, OTHER), 201)
-    admin("backup", file, "--data", server.data)
-    elsewhere = "--data", server.data, "--bundles", tmp_path / "wrong"
+    admin("backup", file, *server.store_flags())
+    elsewhere = *server.store_flags(), "--bundles", tmp_path / "wrong"
     assert "was made, but without" in admin_refusal("backup", tmp_path / "partial", *elsewhere)
     by_hand.claim().play_out()
 
-    admin("restore", file, "--data", tmp_path / "copy")
+    admin("restore", file, *server.store_flags(tmp_path / "copy"))
     copy = start_server("--data", tmp_path / "copy", "--runner-key", KEY, env=outside_plugins)
     source, again = f"{ladder.path}/submissions/{made['id']}/source", copy.client(token=ada.token)
     assert again.get(source).content == ada.get(source).content

@@ -93,14 +93,18 @@ class Submissions:
         if (live := await self._languages.read()) and bundle.language not in live:
             detail = f"No runner here can run {bundle.language}; they run {', '.join(sorted(live))}"
             raise Refusal("invalid_setup", detail)
-        await self._require_allowance(player)
-        try:
-            await asyncio.to_thread(self._files.put, bundle.data)
-        except OSError as error:
-            logger.error("Cannot write to %s: %s", self._files.folder, error)
-            raise Refusal("unavailable", "The server cannot store files just now") from None
-        if made := await self._store.in_time(partial(self._add, ladder, entry)):
-            return made
+        # Counted before it is written, or many sent at once would all leave their files.
+        store, most = self._store, self._settings.max_submissions
+        if await store.commit([submissions.reserving(store, player, bot.submission, most)]) == [
+            None
+        ]:
+            try:
+                await self._keep(bundle)
+            except Refusal:
+                await store.commit([submissions.releasing(store, player, bot.submission)])
+                raise
+            if made := await store.in_time(partial(self._add, ladder, entry)):
+                return made
         await self._require_allowance(player)
         raise Refusal("unavailable", "It could not be stored; send the request again")
 
@@ -189,6 +193,18 @@ class Submissions:
                 retry_after=max(1, ceil(seconds)),
             )
 
+    async def _keep(self, bundle: "Bundle") -> None:
+        files, most_mb = self._files, self._settings.max_stored_mb
+        try:
+            if await asyncio.to_thread(files.put_within, bundle.data, most_mb << 20):
+                return
+        except OSError as error:
+            logger.error("Cannot write to %s: %s", files.folder, error)
+            raise Refusal("unavailable", "The server cannot store files just now") from None
+        logger.error("A bot was refused, as %s is full; raise --max-stored-mb", files.folder)
+        detail = f"This server keeps at most {most_mb:,} MB of bots (max_stored_mb), and is full"
+        raise Refusal("hosting_closed", f"{detail}; tell its operator")
+
     async def _stands(self, submission: Submission) -> bool:
         if submission.status != "entered":
             return submission.status == "pending"
@@ -205,7 +221,7 @@ class Submissions:
         made = Submission(
             bot, entry.player, ladder.name, entry.version, entry.roles, setup.created_at, setup.id
         )
-        commit = submissions.adding(store, made, self._settings.max_submissions)
+        commit = submissions.adding(store, made)
         commit.absorb(commit_of(store, [(None, match)]))
         return made if await store.commit([commit], moment) == [None] else None
 

@@ -3,10 +3,17 @@
 import os
 import re
 import tempfile
+import threading
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from time import monotonic
 
 _DIGEST = re.compile("[0-9a-f]{64}")
+_BLOCK = 4096
+_QUICK_COUNT_SECONDS = 0.01
+_REST_FACTOR = 10
+"""A folder that is slow to add up is added up at most a tenth of the time."""
 
 
 class BundleFiles:
@@ -14,6 +21,9 @@ class BundleFiles:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._lock = threading.Lock()
+        self._taken = 0
+        self._count_at = 0.0
 
     def prepare(self) -> None:
         """Make the folder, and try that it can be written to."""
@@ -38,6 +48,31 @@ class BundleFiles:
                 Path(draft).unlink(missing_ok=True)
         _sync(self.folder)
 
+    def put_within(self, data: bytes, most_bytes: int) -> bool:
+        """As `put`, unless it is new and the folder would then hold more than that."""
+        with self._lock:
+            if not self.has(sha256(data).hexdigest()):
+                self._count()
+                if self._taken + _in_blocks(len(data)) > most_bytes:
+                    return False
+                self._taken += _in_blocks(len(data))
+            self.put(data)
+        return True
+
+    def _count(self) -> None:
+        """Other servers write there too."""
+        if (began := monotonic()) < self._count_at:
+            return
+        self.prepare()
+        taken = 0
+        with os.scandir(self.folder) as files:
+            for file in files:
+                with suppress(FileNotFoundError):  # A draft has been given its name.
+                    taken += _in_blocks(file.stat().st_size)
+        self._taken, seconds = taken, monotonic() - began
+        if seconds > _QUICK_COUNT_SECONDS:
+            self._count_at = began + seconds * _REST_FACTOR
+
     def has(self, digest: str) -> bool:
         return os.path.isfile(self._path(digest))  # noqa: PTH113 - Path's own may raise
 
@@ -50,6 +85,10 @@ class BundleFiles:
 
     def _path(self, digest: str) -> Path:
         return self.folder / f"{digest}.zip"
+
+
+def _in_blocks(size: int) -> int:
+    return size + -size % _BLOCK
 
 
 def _sync(folder: Path) -> None:

@@ -27,16 +27,28 @@ def submission_topic(submission_id: str) -> str:
     return f"^{submission_id}"
 
 
-def adding(store: GameStore, new: Submission, most_a_day: int) -> Commit:
-    keys, recent = store.keys, store.keys.submitted_today(new.player)
+def reserving(store: GameStore, player: str, submission_id: str, most_a_day: int) -> Commit:
+    """Take one of the player's submissions for the day."""
+    recent = store.keys.submitted_today(player)
     commit = Commit([room(recent, most_a_day, "max_submissions")])
+    commit.writes += [
+        ("ZADD", recent, "0", submission_id),
+        ("EXPIRE", recent, str(_DAY_SECONDS), "NX"),
+    ]
+    return commit
+
+
+def releasing(store: GameStore, player: str, submission_id: str) -> Commit:
+    return Commit(writes=[("ZREM", store.keys.submitted_today(player), submission_id)])
+
+
+def adding(store: GameStore, new: Submission) -> Commit:
+    keys, commit = store.keys, Commit()
     commit.writes += [
         ("HSET", keys.submissions, new.id, blob(msgpack.encode(new))),
         ("SADD", keys.bundles, new.bot.bundle),
         ("ZADD", keys.submissions_to(new.ladder), "0", new.id),
         ("ZADD", keys.submissions_to(new.ladder, new.player), "0", new.id),
-        ("ZADD", recent, "0", new.id),
-        ("EXPIRE", recent, str(_DAY_SECONDS), "NX"),
     ]
     return commit
 
