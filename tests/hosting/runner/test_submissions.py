@@ -161,7 +161,7 @@ def test_uploads_that_come_at_once_and_pass_the_limit_leave_no_files(start_serve
     with ThreadPoolExecutor(12) as pool:
         replies = pool.map(lambda n: upload(ada, ladder, f"{ONE_AT_A_TIME}# {n}"), range(12))
         assert sorted(each.status_code for each in replies) == [201] * 2 + [429] * 10
-    assert len(list((server.data / "bundles").iterdir())) == 2
+    assert len(list((server.data / "bundles").glob("*.zip"))) == 2
 
 
 def test_a_full_folder_takes_no_new_files_from_anyone(start_server, outside_plugins):
@@ -172,7 +172,7 @@ def test_a_full_folder_takes_no_new_files_from_anyone(start_server, outside_plug
     assert "max_stored_mb" in refused(upload(bob, ladder, large + "y"), 403, "hosting_closed")
     assert "raise --max-stored-mb" in server.log
     ok(upload(bob, ladder, large), 201)
-    assert len(list((server.data / "bundles").iterdir())) == 1
+    assert len(list((server.data / "bundles").glob("*.zip"))) == 1
 
 
 def test_a_bot_may_be_larger_than_other_bodies_but_not_than_its_limit(ada, open_ladder, by_hand):

@@ -184,10 +184,13 @@ async def create_ladder(call: Call, body: NewLadder) -> Ladder:
         tournament=terms,
     )
     draft, book = ladders.with_openings(draft, body.openings)
-    handover = Handover()
-    if body.entries_from is not None:
-        draft, handover = await call.game.members.taking_over(draft, body.entries_from)
-    return await show_ladder(call, *await ladders.open(draft, book, body.roster or (), handover))
+    if body.entries_from is None:
+        opened = await ladders.open(draft, book, body.roster or (), Handover())
+    else:
+        with await call.game.submissions.hold_files():
+            draft, handover = await call.game.members.taking_over(draft, body.entries_from)
+            opened = await ladders.open(draft, book, body.roster or (), handover)
+    return await show_ladder(call, *opened)
 
 
 @operations.add("GET", LADDER, errors=("not_found",))

@@ -2,14 +2,19 @@
 
 import logging
 import signal
+from contextlib import AbstractContextManager, nullcontext
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pencilpit.cli.operating import backup_files
 from pencilpit.cli.operating.hosting_options import bundles_folder, bundles_option
 from pencilpit.cli.operating.store_options import refuse_windows, store_options
+
+if TYPE_CHECKING:
+    from pencilpit.store.hosting.bundle_files import BundleFiles
 
 
 @click.group()
@@ -79,7 +84,11 @@ def backup(file: str, bundles: Path | None, **where: Any) -> None:
     from pencilpit.store.hosting.bundle_files import BundleFiles
 
     files = BundleFiles(bundles_folder(bundles, where["data"]))
-    with backup_files.creating(file) as output, AdminStore(**where).keyspace() as space:
+    with (
+        backup_files.creating(file) as output,
+        _held(files),
+        AdminStore(**where).keyspace() as space,
+    ):
         lost = save(space, output, files)
     if lost:
         raise click.ClickException(
@@ -111,9 +120,57 @@ def restore(file: str, replace: bool, bundles: Path | None, **where: Any) -> Non
         if header.prefix != store.redis_prefix:
             message = f"This backup's keys have another prefix; pass --redis-prefix {header.prefix}"
             raise click.ClickException(message)
-        with store.keyspace(existing=False) as space:
+        with _held(files), store.keyspace(existing=False) as space:
             restoring.restore(space, source, files, replace=replace)
     click.echo(f"Restored the data of {header.made_at:%Y-%m-%d %H:%M:%S} UTC", err=True)
+
+
+@admin.command()
+@click.option(
+    "--days",
+    type=click.IntRange(0, 36_500),
+    default=30,
+    show_default=True,
+    metavar="N",
+    help="Keep all that were submitted in the last N days.",
+)
+@store_options
+@bundles_option
+def prune(days: int, bundles: Path | None, **where: Any) -> None:
+    """Delete the files of hosted bots that have failed, or been replaced or withdrawn.
+
+    Servers can keep running.
+    """
+    from pencilpit.cli.operating.admin_store import AdminStore
+    from pencilpit.store.hosting import pruning
+    from pencilpit.store.hosting.bundle_files import BundleFiles
+
+    files = BundleFiles(bundles_folder(bundles, where["data"]))
+    try:
+        with _held_alone(files), AdminStore(**where).keyspace() as space:
+            done = pruning.prune(space, files, datetime.now(UTC) - timedelta(days))
+    except OSError as error:
+        raise click.ClickException(f"Cannot delete from {files.folder}: {error.strerror}") from None
+    size = f"{done.freed_bytes / 2**20:,.1f} MB"
+    click.echo(
+        f"Deleted {done.deleted} of the bots' files ({size}), and kept {done.kept}", err=True
+    )
+
+
+def _held(files: "BundleFiles") -> AbstractContextManager[object]:
+    """A folder that cannot be used is reported by what needs it, if anything does."""
+    try:
+        return files.hold()
+    except OSError:
+        return nullcontext()
+
+
+def _held_alone(files: "BundleFiles") -> AbstractContextManager[object]:
+    try:
+        return files.hold(alone=True, wait=False)
+    except BlockingIOError:
+        click.echo("Waiting for an upload, a backup or another command to end", err=True)
+        return files.hold(alone=True)
 
 
 def _set_disabled(name: str, disabled: bool, where: dict[str, Any]) -> None:

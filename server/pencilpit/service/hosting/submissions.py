@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING
@@ -93,20 +93,21 @@ class Submissions:
         if (live := await self._languages.read()) and bundle.language not in live:
             detail = f"No runner here can run {bundle.language}; they run {', '.join(sorted(live))}"
             raise Refusal("invalid_setup", detail)
-        # Counted before it is written, or many sent at once would all leave their files.
-        store, most = self._store, self._settings.max_submissions
-        if await store.commit([submissions.reserving(store, player, bot.submission, most)]) == [
-            None
-        ]:
-            try:
-                await self._keep(bundle)
-            except Refusal:
-                await store.commit([submissions.releasing(store, player, bot.submission)])
-                raise
-            if made := await store.in_time(partial(self._add, ladder, entry)):
+        with await self.hold_files():
+            if made := await self._accept(ladder, entry, bundle):
                 return made
         await self._require_allowance(player)
         raise Refusal("unavailable", "It could not be stored; send the request again")
+
+    async def hold_files(self) -> AbstractContextManager[object]:
+        """For whatever puts a bundle to a new use, from looking at it until that is stored."""
+        try:
+            return await asyncio.to_thread(self._files.hold, wait=False)
+        except BlockingIOError:
+            detail = "The operator is deleting old bots' files; send the request again"
+            raise Refusal("unavailable", detail) from None
+        except OSError as error:
+            raise self._cannot_write(error) from None
 
     async def get(self, name: str, submission_id: str, caller: str) -> Submission:
         """To anyone but its author and its ladder's owner there is no such thing."""
@@ -140,7 +141,8 @@ class Submissions:
 
     async def source(self, submission: Submission) -> bytes:
         if (data := await asyncio.to_thread(self._files.get, submission.bot.bundle)) is None:
-            raise Refusal("not_found", "This server has lost its file; tell the operator")
+            detail = "This server no longer has its files; the operator has pruned or lost them"
+            raise Refusal("not_found", detail)
         return data
 
     async def logs(self, submission: Submission) -> list[BotLog]:
@@ -193,15 +195,35 @@ class Submissions:
                 retry_after=max(1, ceil(seconds)),
             )
 
+    async def _accept(self, ladder: Ladder, entry: Entry, bundle: "Bundle") -> Submission | None:
+        """It is counted before it is written, or many sent at once would all leave their files."""
+        assert entry.hosted is not None
+        store, most = self._store, self._settings.max_submissions
+        whose = entry.player, entry.hosted.submission
+        if await store.commit([submissions.reserving(store, *whose, most)]) != [None]:
+            return None
+        made = None
+        try:
+            await self._keep(bundle)
+            made = await store.in_time(partial(self._add, ladder, entry))
+        finally:
+            if made is None:
+                await store.commit([submissions.releasing(store, *whose)])
+        return made
+
+    def _cannot_write(self, error: OSError) -> Refusal:
+        logger.error("Cannot write to %s: %s", self._files.folder, error)
+        return Refusal("unavailable", "The server cannot store files just now")
+
     async def _keep(self, bundle: "Bundle") -> None:
         files, most_mb = self._files, self._settings.max_stored_mb
         try:
             if await asyncio.to_thread(files.put_within, bundle.data, most_mb << 20):
                 return
         except OSError as error:
-            logger.error("Cannot write to %s: %s", files.folder, error)
-            raise Refusal("unavailable", "The server cannot store files just now") from None
-        logger.error("A bot was refused, as %s is full; raise --max-stored-mb", files.folder)
+            raise self._cannot_write(error) from None
+        cure = "run `pencilpit admin prune`, or raise --max-stored-mb"
+        logger.error("A bot was refused, as %s is full; %s", files.folder, cure)
         detail = f"This server keeps at most {most_mb:,} MB of bots (max_stored_mb), and is full"
         raise Refusal("hosting_closed", f"{detail}; tell its operator")
 

@@ -36,7 +36,7 @@ def save(space: Keyspace, file: IO[bytes], bundles: BundleFiles) -> list[str]:
 
 
 def _with_bundles(items: Iterator[Item], bundles: BundleFiles, lost: list[str]) -> Iterator[Item]:
-    """A file is there before Redis names it, and is never removed."""
+    """A file is there before Redis names it, and none is deleted while the folder is held."""
     digests: set[str] = set()
     for item in items:
         if item.key.endswith("}:" + BUNDLES):

@@ -1,15 +1,17 @@
 """Bundles on disk, each named by its SHA-256. A file never changes, so servers can share them."""
 
+import fcntl
 import os
 import re
 import tempfile
 import threading
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from hashlib import sha256
 from pathlib import Path
 from time import monotonic
 
 _DIGEST = re.compile("[0-9a-f]{64}")
+_LOCK = ".lock"
 _BLOCK = 4096
 _QUICK_COUNT_SECONDS = 0.01
 _REST_FACTOR = 10
@@ -31,6 +33,30 @@ class BundleFiles:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             _sync(self.folder.parent)
         tempfile.TemporaryFile(dir=self.folder).close()
+
+    def hold(self, *, alone: bool = False, wait: bool = True) -> AbstractContextManager[object]:
+        """Until the result is left, no file is deleted but by one who holds the folder `alone`.
+
+        Without `wait`, it may raise `BlockingIOError`.
+        """
+        # NFS wants a file that is open for writing to lock it alone.
+        access, kind = (os.O_RDWR, fcntl.LOCK_EX) if alone else (os.O_RDONLY, fcntl.LOCK_SH)
+        try:
+            lock = os.fdopen(os.open(self.folder / _LOCK, access | os.O_CREAT, 0o644), "rb")
+        except FileNotFoundError:
+            return nullcontext()  # With no folder, there is nothing to delete.
+        try:
+            fcntl.flock(lock, kind if wait else kind | fcntl.LOCK_NB)
+        except BaseException:
+            lock.close()
+            raise
+        return lock
+
+    def delete(self, digest: str) -> int:
+        """Returns the bytes that it took."""
+        size = self._path(digest).stat().st_size if self.has(digest) else 0
+        self._path(digest).unlink(missing_ok=True)
+        return size
 
     def put(self, data: bytes) -> None:
         """It is whole and on disk when this returns. A damaged copy is replaced."""
