@@ -24,6 +24,10 @@ def test_a_game_prints_its_rules_and_options(games):
     assert "digits=4" in printed
 
 
+def test_a_game_whose_rules_do_not_spell_a_move_shows_one(games):
+    assert 'Moves: {"type": "mark", "square": ...}\n' in games("tic-tac-toe").stdout
+
+
 def test_a_mistyped_game_gets_the_nearest(games):
     result = games("gomuko")
     assert result.exit_code == 1

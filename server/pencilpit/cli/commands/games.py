@@ -1,5 +1,6 @@
 """`pencilpit games`: the games, and the rules of each."""
 
+import json
 from typing import Any
 
 import click
@@ -12,7 +13,9 @@ from pencilpit.cli.names import choose
 from pencilpit.cli.output.terminal import note, out, plain, print_json, run, tell
 from pencilpit.cli.playing.options import json_option
 from pencilpit.game.discovery import discover
+from pencilpit.game.schemas import standalone_schemas
 from pencilpit_client import AsyncClient
+from pencilpit_client.move_schema import MoveSchema
 from pencilpit_client.shapes import GameSummary
 
 
@@ -48,10 +51,12 @@ async def _games(typed: str | None, url: str | None, as_json: bool) -> None:
     if url is None:
         plugin = installed.games[game.name]
         rules, options = plugin.cls.rules(), msgspec.to_builtins(plugin.default)
+        schemas = standalone_schemas(plugin)
     else:
         async with AsyncClient(url) as client:
             described = await client.game(game.name)
-        rules, options = described.rules, _defaults(described.schemas["options"])
+        rules, schemas = described.rules, described.schemas
+        options = _defaults(schemas["options"])
     if as_json:
         print_json({**msgspec.structs.asdict(game), "rules": rules, "options": options})
         return
@@ -60,7 +65,20 @@ async def _games(typed: str | None, url: str | None, as_json: bool) -> None:
     else:
         tell(rules)
     defaults = [f"{name}={msgspec.json.encode(value).decode()}" for name, value in options.items()]
-    tell(f"\nOptions: {' '.join(defaults) or 'none'}\nHouse bots: {', '.join(game.bots)}")
+    tell(f"\nMoves: {_outline(schemas['move'])}")
+    tell(f"Options: {' '.join(defaults) or 'none'}\nHouse bots: {', '.join(game.bots)}")
+
+
+def _outline(schema: dict[str, Any]) -> str:
+    """Each kind of move with its values left out, or else the schema itself."""
+    moves, outlines = MoveSchema(schema), []
+    if len(moves.kinds) < len(moves.choices):
+        return json.dumps(schema)
+    for kind in moves.kinds:
+        fields = [f"{json.dumps(name)}: {json.dumps(tag)}" for name, tag in kind.tag.items()]
+        fields += [f"{json.dumps(name)}: ..." for name in kind.fields]
+        outlines.append(f"{{{', '.join(fields)}}}")
+    return " or ".join(outlines)
 
 
 def _defaults(schema: dict[str, Any]) -> dict[str, Any]:
