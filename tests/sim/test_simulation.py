@@ -232,3 +232,23 @@ def test_nothing_of_simulation_or_training_loads_until_it_is_used():
         "assert not late & sys.modules.keys()\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_start_is_shared_only_if_it_draws_no_chance():
+    secrets = {repr(Simulation.start("moo", seed=seed)._state) for seed in range(20)}
+    assert len(secrets) > 15
+    first, second = (Simulation.start("celebrities", seed=seed) for seed in (1, 2))
+    assert first != second
+    assert first.view(0) == second.view(0)
+
+
+def test_a_long_list_that_many_positions_share_still_has_other_moves_judged():
+    for seed in range(4):
+        position = Simulation.start("hangman", seed=seed)
+        word = position.legal_moves()[seed]
+        with pytest.raises(IllegalMove, match="not in the word list"):
+            position.play(type(word)("qqqqq"))
+        guessing = position.play(word)
+        guessing.legal_moves()
+        with pytest.raises(IllegalMove, match="one letter at a time"):
+            guessing.play(word)

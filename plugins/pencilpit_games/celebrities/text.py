@@ -37,7 +37,7 @@ def is_one_word(clue: str) -> bool:
 
 
 def has_control_characters(text: str) -> bool:
-    return any(unicodedata.category(character) == "Cc" for character in text)
+    return not text.isprintable() and "Cc" in map(unicodedata.category, text)
 
 
 def part_given_away(clue: str, name: str) -> str | None:

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 _FLOAT_BITS = 53
+_BLOCK_BITS = 512
 
 
 class Chance(Random):
@@ -14,13 +15,13 @@ class Chance(Random):
     costs nothing until used. Records replay through it, so its output must never change.
     """
 
+    __slots__ = ("_blocks", "_key", "_pool", "_pool_bits", "_step")
+    gauss_next = None
+
     def __init__(self, seed: bytes, step: int) -> None:
         self._key = seed
         self._step = step
-        self._blocks = 0
-        self._pool = 0
-        self._pool_bits = 0
-        self.gauss_next = None
+        self._blocks = self._pool = self._pool_bits = 0
 
     def at(self, step: int) -> "Chance":
         """The same match's chance at another step. One that is unused becomes that itself."""
@@ -30,14 +31,15 @@ class Chance(Random):
         return self
 
     def getrandbits(self, k: int, /) -> int:
-        while self._pool_bits < k:
+        pool, count = self._pool, self._pool_bits
+        while count < k:
             block = blake2b(b"%d:%d" % (self._step, self._blocks), key=self._key).digest()
-            self._pool |= int.from_bytes(block, "little") << self._pool_bits
-            self._pool_bits += len(block) * 8
+            fresh = int.from_bytes(block, "little")
+            pool = pool | fresh << count if count else fresh
+            count += _BLOCK_BITS
             self._blocks += 1
-        bits = self._pool & ((1 << k) - 1)
-        self._pool >>= k
-        self._pool_bits -= k
+        bits = pool & ((1 << k) - 1)
+        self._pool, self._pool_bits = pool >> k, count - k
         return bits
 
     @property

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any
+from zlib import crc32
 
-from pencilpit.game.chance import Chance
 from pencilpit.game.interface import AnyGame
+from pencilpit.sim.split_mix import SplitMix
 
 NOTHING = object()
 
 _SAMPLES = 64
-_FIRST_STEP = -(2**32)
-"""Far from the steps at which the rules draw."""
+_PLACES = tuple(range(_SAMPLES))
 
 
 class StandingOffer(tuple[Any, ...]):
@@ -22,8 +22,21 @@ class StandingOffer(tuple[Any, ...]):
         """Kept alive, since it is looked up by its identity."""
 
 
-class LazyOffer(Sequence[Any]):
-    __slots__ = ("_count", "_moves", "last")
+class _Remembering(Sequence[Any]):
+    """It makes each move as it is read, and knows the last one again."""
+
+    __slots__ = ("last",)
+    last: Any
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} legal moves>"
+
+
+class LazyOffer(_Remembering):
+    __slots__ = ("_count", "_moves")
 
     def __init__(self, moves: Sequence[Any]) -> None:
         self._moves, self._count = moves, len(moves)
@@ -38,26 +51,29 @@ class LazyOffer(Sequence[Any]):
         self.last = move = self._moves[index]
         return move
 
-    def __iter__(self) -> Iterator[Any]:
-        return map(self.__getitem__, range(self._count))
-
     def __contains__(self, move: object) -> bool:
         return move in self._moves
 
-    def __repr__(self) -> str:
-        return f"<{len(self)} legal moves>"
 
-
-class Samples(Sequence[Any]):
+class Samples(_Remembering):
     """Stands for the moves of a game that cannot list them. It follows from the seed."""
 
+    __slots__ = ("_game", "_seat", "_seed", "_state", "_step")
+
     def __init__(self, game: AnyGame, state: Any, seat: int, seed: bytes, step: int) -> None:
-        self._game, self._state, self._seat, self._seed = game, state, seat, seed
-        self._first = _FIRST_STEP - step * _SAMPLES
+        self._game = game
+        self._state = state
+        self._seat = seat
+        self._seed = seed
+        self._step = step
+        self.last = NOTHING
 
     def __len__(self) -> int:
         return _SAMPLES
 
     def __getitem__(self, index: Any) -> Any:
-        rng = Chance(self._seed, self._first - range(_SAMPLES)[index])
-        return self._game.sample(self._state, self._seat, rng)
+        if type(index) is slice:
+            return [self[each] for each in _PLACES[index]]
+        rng = SplitMix(crc32(self._seed) << 32 | self._step * _SAMPLES + _PLACES[index])
+        self.last = move = self._game.sample(self._state, self._seat, rng)
+        return move

@@ -1,5 +1,6 @@
 """A game with its options and seats, found by name or class and checked once."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -16,6 +17,7 @@ from pencilpit.sim.offers import LazyOffer, StandingOffer
 from pencilpit_client.encoding import encode
 from pencilpit_client.match import Match
 
+_QUICK_TO_SEARCH = 32
 _MOST_KNOWN = 16_384
 _MOST_OFFERS = 32
 _MOST_SEEN = 8
@@ -25,12 +27,14 @@ class Rulebook:
     def __init__(self, plugin: Plugin, game: AnyGame, seats: int) -> None:
         self.plugin, self.game, self.seats = plugin, game, seats
         moves = plugin.move_type
-        self.judges_quickly = plugin.defines("why_not")
-        """If not, `why_not` looks through the legal moves."""
+        self.most_to_search = _QUICK_TO_SEARCH if plugin.defines("why_not") else sys.maxsize
+        """Up to so many legal moves, finding one among them is quicker than asking `why_not`."""
         self.has_frozen_moves = all(map(_is_frozen, get_args(moves) or [moves]))
         self.draws_chance = False
         """Whether `play` has been seen to."""
-        self.offers: dict[int, StandingOffer] = {}
+        self.only_start: tuple[Any, Any, int, Rulebook, Any] | None = None
+        """The leading fields of the first `Simulation`, if `start` draws no chance."""
+        self.offers: dict[int, StandingOffer | LazyOffer] = {}
         """By the identity of the game's own sequence."""
         self._seen: dict[int, Sequence[Any]] = {}
         self._known: dict[Any, Any] = {}
@@ -40,14 +44,22 @@ class Rulebook:
 
     def offer(self, legal: Sequence[Any]) -> Sequence[Any]:
         """For a sequence that is no list. One that comes a second time is kept."""
-        if id(legal) in self._seen and self.has_frozen_moves and len(legal) <= _MOST_KNOWN:
+        if id(legal) in self._seen and self.has_frozen_moves:
             if len(self.offers) >= _MOST_OFFERS:
                 self.offers.clear()
-            return self.offers.setdefault(id(legal), StandingOffer(legal))
+            kept = StandingOffer(legal) if len(legal) <= _MOST_KNOWN else LazyOffer(legal)
+            return self.offers.setdefault(id(legal), kept)
         if len(self._seen) >= _MOST_SEEN:
             self._seen.clear()
         self._seen[id(legal)] = legal
         return legal if type(legal) is tuple else LazyOffer(legal)
+
+    def judged(self, state: Any, seat: int, given: Any) -> Any:
+        """The move as the game's own type, if it is legal."""
+        move = self.read_move(given)
+        if (reason := self.game.why_not(state, seat, move)) is not None:
+            raise IllegalMove(reason)
+        return move
 
     def read_move(self, given: Any) -> Any:
         """A Struct checks nothing as it is made, so the game's own types go through JSON too."""
@@ -82,12 +94,19 @@ def _is_frozen(kind: Any) -> bool:
 def find_rulebook(
     game: str | type[AnyGame], seats: int | None, options: Mapping[str, Any] | None
 ) -> Rulebook:
+    if options is None and type(game) is str:
+        return _usual_rulebook(game, seats)
     plugin = find_plugin(game)
     try:
         written = encode(dict(options or {}))
     except (TypeError, ValueError) as error:
         raise SimulationError(f"The options must be a dict of JSON values: {error}") from None
     return _rulebook(plugin, plugin.main_seats if seats is None else seats, written)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _usual_rulebook(name: str, seats: int | None) -> Rulebook:
+    return find_rulebook(name, seats, {})
 
 
 def rulebook_of(match: Match) -> Rulebook:

@@ -15,7 +15,7 @@ from pencilpit.game.chance import Chance
 from pencilpit.game.encoding import encode_sorted
 from pencilpit.game.interface import AnyGame, Game, Over, Turn
 from pencilpit.sim.errors import IllegalMove, SimulationError
-from pencilpit.sim.offers import LazyOffer, Samples, StandingOffer
+from pencilpit.sim.offers import Samples, StandingOffer
 from pencilpit.sim.rulebook import Rulebook, find_rulebook, rulebook_of
 from pencilpit_client.match import Match
 from pencilpit_client.shapes import Record
@@ -26,8 +26,7 @@ _View = TypeVar("_View")
 _Move = TypeVar("_Move")
 Seed: TypeAlias = int | str | bytes | None
 
-_QUICK_TO_SEARCH = 24
-"""In a list of so many moves, finding one is quicker than asking the game's `why_not`."""
+_NOBODY = -(2**16)
 
 
 class _WantsChance(BaseException):
@@ -59,12 +58,14 @@ class Simulation(Struct, Generic[View, Move], frozen=True, eq=False, gc=False):
     """The seats that are to move: several if they move at once, and none at the end."""
     payoffs: tuple[float, ...] | None
     """One for each seat, or None until the end."""
+    _first: int
+    """The first of `to_move`. Nearly every call is for it, and takes the shortest way."""
     _rules: Rulebook
     _state: Any
     _seed: bytes
     _step: int
     _legal: Any = None
-    """The moves that were given out, if one seat is to move. They need no judging."""
+    """The moves that were given out to the first seat to move. They need no judging."""
 
     @overload
     @staticmethod
@@ -91,7 +92,12 @@ class Simulation(Struct, Generic[View, Move], frozen=True, eq=False, gc=False):
     ) -> "Simulation[Any, Any]":
         """The first position. A record's `seed` gives that match's chance; None asks `random`."""
         rules, key = find_rulebook(game, seats, options), seed_bytes(seed)
-        return _at(rules, rules.game.start(rules.seats, Chance(key, 0)), key, 0)
+        if (same := rules.only_start) is not None:
+            return Simulation(*same, key, 0)
+        first = _at(rules, rules.game.start(rules.seats, rng := Chance(key, 0)), key, 0)
+        if not rng.was_used:
+            rules.only_start = first.to_move, first.payoffs, first._first, rules, first._state
+        return first
 
     @staticmethod
     def imagine(match: Match[Any, Any], seed: Seed = None) -> "Simulation[Any, Any]":
@@ -120,21 +126,21 @@ class Simulation(Struct, Generic[View, Move], frozen=True, eq=False, gc=False):
 
     def legal_moves(self, seat: int | None = None) -> Sequence[Move]:
         """Empty for a seat that is not to move. Where a game cannot list them, 64 at random."""
-        seats, rules = self.to_move, self._rules
-        if is_alone := len(seats) == 1 and (seat is None or seat == seats[0]):
-            if self._legal is not None:
-                return self._legal  # type: ignore[no-any-return]
-            mover = seats[0]
-        elif not seats or (mover := self._seat(seat)) not in seats:
-            return ()
+        mover = self._first
+        if seat is not mover and (seat is not None or len(self.to_move) != 1):
+            if not self.to_move or (mover := self._seat(seat)) not in self.to_move:
+                return ()
+        elif self._legal is not None:
+            return self._legal  # type: ignore[no-any-return]
+        rules = self._rules
         legal: Any = rules.game.legal(self._state, mover)
         if type(legal) is list:
             legal = tuple(legal)  # So that neither the game's own list nor this one can be altered.
         elif legal is None:
-            legal = LazyOffer(Samples(rules.game, self._state, mover, self._seed, self._step))
+            legal = Samples(rules.game, self._state, mover, self._seed, self._step)
         else:
             legal = rules.offers.get(id(legal)) or rules.offer(legal)
-        if is_alone and rules.has_frozen_moves:
+        if mover is self._first and rules.has_frozen_moves:
             force_setattr(self, "_legal", legal)
         return legal  # type: ignore[no-any-return]
 
@@ -149,31 +155,29 @@ class Simulation(Struct, Generic[View, Move], frozen=True, eq=False, gc=False):
 
     def play(self, move: Move | Any, seat: int | None = None) -> "Simulation[View, Move]":
         """The position after a move, of the game's type or as JSON values. Raises `IllegalMove`."""
-        rules, legal, state = self._rules, self._legal, self._state
-        if legal is None or (seat is not None and seat != self.to_move[0]):
-            move, seat = self._judged(move, seat)
-        else:
-            seat, kind = self.to_move[0], type(legal)
-            if kind is not tuple:
-                is_legal = id(move) in legal.ids if kind is StandingOffer else move is legal.last
-            elif len(legal) <= _QUICK_TO_SEARCH or not rules.judges_quickly:
-                is_legal = move in legal
-            else:
-                is_legal = False
-            if not is_legal:
-                move = rules.read_move(move)
-                if (reason := rules.game.why_not(state, seat, move)) is not None:
-                    raise IllegalMove(reason)
-        game, step = rules.game, self._step + 1
+        rules = self._rules
+        legal = self._legal
+        mover = self._first
+        if legal is None or (seat is not mover and (seat is not None or len(self.to_move) > 1)):
+            move, mover = self._judged(move, seat)
+        elif type(legal) is tuple:
+            if len(legal) > rules.most_to_search or move not in legal:
+                move = rules.judged(self._state, mover, move)
+        elif not (id(move) in legal.ids if type(legal) is StandingOffer else move is legal.last):
+            move = rules.judged(self._state, mover, move)
+        game = rules.game
+        step = self._step + 1
         try:
             rng = Chance(self._seed, step) if rules.draws_chance else _NO_CHANCE
-            state = game.play(state, seat, move, rng)
+            state = game.play(self._state, mover, move, rng)
         except _WantsChance:
             rules.draws_chance = True
-            state = game.play(state, seat, move, Chance(self._seed, step))
-        if isinstance(status := game.status(state), Turn):
-            return Simulation(status.seats, None, rules, state, self._seed, step)
-        return Simulation((), status.payoffs, rules, state, self._seed, step)
+            state = game.play(self._state, mover, move, Chance(self._seed, step))
+        status = game.status(state)
+        if isinstance(status, Turn):
+            seats = status.seats
+            return Simulation(seats, None, seats[0], rules, state, self._seed, step, None)
+        return Simulation((), status.payoffs, _NOBODY, rules, state, self._seed, step)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Simulation) and self._identity() == other._identity()
@@ -211,28 +215,25 @@ class Simulation(Struct, Generic[View, Move], frozen=True, eq=False, gc=False):
             seat = self._seat(seat)
             if seat not in to_move:
                 raise IllegalMove(f"Seat {seat} is not to move; to_move is {to_move}")
-        move = self._rules.read_move(move)
-        if (reason := self._rules.game.why_not(self._state, seat, move)) is not None:
-            raise IllegalMove(reason)
-        return move, seat
+        return self._rules.judged(self._state, seat, move), seat
 
 
 def _at(
     rules: Rulebook, state: Any, seed: bytes, step: int, status: Turn | Over | None = None
 ) -> Simulation[Any, Any]:
     if isinstance(status := status or rules.game.status(state), Turn):
-        return Simulation(status.seats, None, rules, state, seed, step)
-    return Simulation((), status.payoffs, rules, state, seed, step)
+        return Simulation(status.seats, None, status.seats[0], rules, state, seed, step)
+    return Simulation((), status.payoffs, _NOBODY, rules, state, seed, step)
 
 
 def seed_bytes(seed: Seed) -> bytes:
     """Text in hex is read as a record's."""
+    if isinstance(seed, bytes) and len(seed) <= blake2b.MAX_KEY_SIZE:
+        return seed
     if seed is None:
         return random.randbytes(16)
     if isinstance(seed, str) and re.fullmatch("([0-9a-fA-F]{2}){1,64}", seed):
         return bytes.fromhex(seed)
-    if isinstance(seed, bytes) and len(seed) <= blake2b.MAX_KEY_SIZE:
-        return seed
     return blake2b(str(seed).encode(errors="replace"), digest_size=16).digest()
 
 
