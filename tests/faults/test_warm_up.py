@@ -3,8 +3,11 @@
 import asyncio
 import re
 import threading
+import time
 from pathlib import Path
 from types import SimpleNamespace
+
+import pytest
 
 from pencilpit.game.plugin import Plugin
 from pencilpit.runtime.warm_up import warmed_up
@@ -29,22 +32,31 @@ def test_rules_are_warm_at_the_start_though_other_plugins_fail_or_loop(start_ser
     assert "Failed to" not in server.log
 
 
-def test_a_built_in_game_is_warmed_up_only_once_the_worker_serves():
+@pytest.mark.parametrize(
+    ("is_built_in", "order"), [(True, ["serving", "played"]), (False, ["played", "serving"])]
+)
+def test_only_an_outside_game_delays_the_start_and_slow_loading_is_no_warning(
+    is_built_in, order, caplog
+):
     events = []
 
     class Noted(Nim, frozen=True):
+        """It is slow to load."""
+
         def start(self, seats, rng):
             events.append("played")
+            time.sleep(0.3)
             return super().start(seats, rng)
 
     async def serve():
         is_serving, prepared = asyncio.Event(), threading.Event()
         site = SimpleNamespace(preparations=lambda: [prepared.set])
-        async with warmed_up([Plugin(Noted, is_built_in=True)], site, 60, is_serving):
+        async with warmed_up([Plugin(Noted, is_built_in=is_built_in)], site, 60, is_serving):
             await asyncio.sleep(0.05)
             events.append("serving")
             is_serving.set()
             assert await asyncio.to_thread(prepared.wait, PATIENCE)
 
     asyncio.run(serve())
-    assert events == ["serving", "played"]
+    assert events == order
+    assert not caplog.records

@@ -84,17 +84,19 @@ def rule_time_limit(
     seconds: float = RULE_SECONDS,
     *,
     last_resort: LastResort | None = None,
+    may_be_slow: bool = False,
 ) -> Iterator[None]:
     """Stop any guarded call that runs longer, with a `GameError`. An inner limit prevails.
 
-    It takes SIGALRM, and covers the main thread only. On Windows it does nothing.
+    It takes SIGALRM, and covers the main thread only. On Windows it does nothing. With
+    `may_be_slow`, as while rules load, a call that ends in time is not logged.
     """
     if not hasattr(signal, "setitimer"):
         yield
         return
     if _watchdogs and (outer := _watchdogs[-1].last_resort):
         outer.expect_tick(0)
-    watchdog = _Watchdog(seconds, last_resort)
+    watchdog = _Watchdog(seconds, last_resort, may_be_slow)
     _watchdogs.append(watchdog)
     handler = signal.signal(signal.SIGALRM, watchdog.tick)
     timer = signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
@@ -141,8 +143,9 @@ class _Call:
 
 
 class _Watchdog:
-    def __init__(self, seconds: float, last_resort: LastResort | None) -> None:
+    def __init__(self, seconds: float, last_resort: LastResort | None, may_be_slow: bool) -> None:
         self.is_on = True
+        self.may_be_slow = may_be_slow
         self.stops = 0
         self.last_resort = last_resort
         self._seconds = seconds
@@ -216,7 +219,7 @@ _watchdogs: list[_Watchdog] = []
 def _after_long_call(place: Place, seconds: float) -> None:
     if _watchdogs:
         _watchdogs[-1].call_ended(place, seconds, sys._getframe(1))
-    if seconds > _SLOW_SECONDS:
+    if seconds > _SLOW_SECONDS and not (_watchdogs and _watchdogs[-1].may_be_slow):
         _log(logging.WARNING, "was slow", place, f"{place.call} took {seconds:.2f} s")
 
 

@@ -47,7 +47,7 @@ async def warmed_up(
     others = [plugin for plugin in plugins if not plugin.is_built_in]
     for plugin, is_safe in _tried_in_a_fork(others, seconds):
         if is_safe:
-            with rule_time_limit(seconds):
+            with rule_time_limit(seconds, may_be_slow=True):
                 _warm_up(plugin)
         else:
             logger.warning("The %s plugin hung or crashed while warming up", plugin.name)
@@ -85,7 +85,7 @@ def _try_each(plugins: Sequence[Plugin], seconds: float, reports: int) -> NoRetu
         for plugin in plugins:
             # Fatal, so that a stuck fork ends even if the worker has been killed.
             signal.setitimer(signal.ITIMER_VIRTUAL, 2 * seconds + _SPARE_SECONDS)
-            with rule_time_limit(seconds):
+            with rule_time_limit(seconds, may_be_slow=True):
                 _warm_up(plugin)
                 if stopped_calls():
                     break
@@ -123,7 +123,7 @@ async def _prepare(
     for plugin in plugins:
         if plugin.is_built_in:
             await asyncio.sleep(_PAUSE_SECONDS)
-            with rule_time_limit(seconds):
+            with rule_time_limit(seconds, may_be_slow=True):
                 _warm_up(plugin)
     jobs = site.preparations()
     jobs += (partial(standalone_schemas, plugin) for plugin in plugins)
