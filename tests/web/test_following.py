@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.ladders.bots import NIM, Ladder, erratic, fixed, ok, perfect, silent
-from tests.compatibility import sample
+from tests.compatibility.sample import FORMAT_1
 from tests.contests.cups import Cup
-from tests.servers import Server
+from tests.servers import Server, eventually
 from tests.web.careers import NEWEST, VERSIONS, Career
 from tests.web.visitors import PHONE, button, expect_to_fit
 
@@ -51,6 +51,8 @@ def test_sixty_versions_are_one_row_and_all_within_reach(visit, server, career):
         (["a", "b"], ["a", "b"]),
         (["nightly.51", "nightly.59"], ["…51", "…59"]),
         (["v1.0.7-3fa9c1d2", "v1.0.12-77aa01bc"], ["…7-3fa9…", "…12-77a…"]),
+        (["v1.0.7-nightly", "v1.0.12-nightly"], ["v1.0.7…", "v1.0.12…"]),
+        (["release.7-nightly", "release.12-nightly"], ["…7…", "…12…"]),
         (["other", "nightly-build-1", "nightly-build-2"], ["other", "…build-1", "…build-2"]),
         (["other", "nightly-1-release", "nightly-2-release"], None),
     ],
@@ -83,6 +85,25 @@ def test_head_to_head_adds_up_versions_and_keeps_its_names_on_a_phone(visit, ser
     newest = page.locator("#meetings tbody tr", has_text=NEWEST)
     expect(newest.locator("td b").first).to_have_text("0%")
     expect(newest.locator("a").first).to_have_attribute("href", re.compile(f"version={NEWEST}"))
+
+
+def test_head_to_head_has_a_row_for_the_reader_who_is_not_among_the_ten_best(visit, server):
+    players = [server.player("bot") for _ in range(12)]
+    ladder = Ladder.open(players[0])
+    for each in players:
+        ladder.enter(each)
+    with ladder.playing(*((each, erratic) for each in players)):
+        eventually(lambda: all(row["rated"] for row in ladder.get("/standings")["items"]))
+        ok(players[0].post(f"{ladder.path}/close"))
+        eventually(lambda: ladder.get()["status"] == "finished")
+    rated = [row["player"] for row in ladder.get("/standings")["items"]]
+    last = next(each for each in players if each.name == rated[-1])
+    page = visit(server, f"/games/nim/ladders/{ladder.name}", last)
+    expect(page.locator("#meetings tbody .name")).to_have_text([*rated[:10], last.name])
+    for part in ("#standings", "#meetings"):
+        expect(page.locator(f"{part} .followed .name")).to_have_text(last.name)
+    page.goto(f"/games/nim/ladders/{ladder.name}?player={rated[0]}")
+    expect(page.locator("#meetings tbody .name")).to_have_text(rated[:10])
 
 
 def test_back_returns_to_the_view_the_length_and_the_place_that_were_left(visit, server, career):
@@ -123,6 +144,7 @@ def test_a_players_page_sets_its_newest_version_against_the_one_before(visit, se
     for chip, result in [("Wins", f"{career.ada.name} won."), ("Losses", re.compile("^rival"))]:
         button(page, chip).click()
         expect(page.locator("#matches .state")).to_have_text([result] * 10)
+    expect(page.locator("#matches small").first).to_contain_text(f"Nim · {career.ladder.name} · ")
     summary.get_by_role("link", name="losses").click()
     expect(page.get_by_label("Outcome")).to_have_value("loss")
     expect(page.locator("#matches li", has_text=NEWEST)).to_have_count(30)
@@ -138,6 +160,19 @@ def test_a_players_page_has_its_tournaments_and_duels_of_every_game(visit, serve
     expect(page.locator("#ratings")).to_contain_text("Place 2 of 3 · 2 points")
     expect(page.locator("#duels")).to_contain_text("Nim")
     expect(page.locator("#duels")).to_contain_text(f"Waiting for {cup.names[2]} to accept.")
+
+
+def test_a_player_is_given_no_place_or_rivals_that_no_result_supports(visit, server, ada, bob):
+    cup = Cup(server, 3, format="round-robin", grace_seconds=3600)
+    page = visit(server, f"/players/{cup.names[0]}")
+    expect(page.locator("#ratings .waiting")).to_contain_text(cup.names[1])
+    expect(page.locator("#ratings")).not_to_contain_text("Place")
+
+    ladder = Ladder.open(ada, max_matches=2)
+    ladder.enter(server.player("idle"), concurrency=0)
+    ladder.play_out((ada, perfect), (bob, fixed))
+    page.goto(f"/players/{ada.name}")
+    expect(page.locator("#ratings")).to_contain_text("Rank 1 of 2")
 
 
 def test_a_hidden_ladder_is_in_no_list_but_its_members(visit, server, ada, bob):
@@ -156,13 +191,13 @@ def test_a_hidden_ladder_is_in_no_list_but_its_members(visit, server, ada, bob):
 
     page = visit(server, f"/players/{bob.name}?outcome=loss", ada, excused="404")
     expect(page.locator("#matches li")).to_have_count(2)
-    page.get_by_role("link", name=ladder.name).click()
+    page.locator("#ratings").get_by_role("link", name=ladder.name).click()
     expect(page.locator("#ladder-name")).to_have_text(f"{ladder.name} hidden closed")
 
 
 def test_what_the_first_release_stored_is_on_a_players_page_and_found_by_outcome(visit, tmp_path):
     old = Server(tmp_path)
-    sample.copy_to(old.data)
+    FORMAT_1.copy_to(old.data)
     with old:
         route = "/v1/games/tic-tac-toe/matches"
         played = ok(old.public.get(route, params={"player": "ada", "status": "finished"}))["items"]
@@ -207,6 +242,29 @@ def test_a_ladder_says_its_name_who_may_enter_and_whom_it_waits_for(visit, serve
         expect(page.locator("#terms").get_by_role("status")).to_have_text(
             f"Waiting for 1 more player to enter and ask for turns. Not here: {bob.name}."
         )
+
+
+def test_a_ladder_waits_for_nobody_whom_it_has_disqualified(visit, server, ada, bob):
+    ladder = Ladder.open(ada, players=[ada.name, bob.name])
+    ladder.enter(bob)
+    ok(ada.post(f"{ladder.path}/disqualify", json={"player": bob.name}))
+    page = visit(server, f"/games/nim/ladders/{ladder.name}")
+    expect(page.locator("#terms")).to_contain_text(f"Not here: {ada.name}.")
+    expect(page.locator("#standings")).to_contain_text("disqualified")
+
+
+def test_a_ladder_says_how_to_enter_for_as_long_as_one_can(visit, server, ada):
+    ladder = Ladder.open(ada, code="open-sesame")
+    page = visit(server, f"/games/nim/ladders/{ladder.name}", **PHONE)
+    page.get_by_text("Enter a bot", exact=True).click()
+    expect(page.locator("#ways code")).to_have_text(
+        f"pencilpit bot bot.py --game nim --ladder {ladder.name} --url {server.url}"
+        " --name NAME --code CODE"
+    )
+    expect_to_fit(page)
+    ok(ada.post(f"{ladder.path}/close"))
+    expect(page.locator("#terms")).to_contain_text("It takes no more entries.")
+    expect(page.locator("#entering")).to_be_hidden()
 
 
 def test_the_oldest_of_a_hundred_duels_can_be_reached(visit, server, ada, bob):

@@ -25,6 +25,9 @@ def test_a_round_robin_fills_its_crosstable_as_it_is_played(visit, server):
     expect(page.locator("#round .name")).to_have_text(pairing["players"])
     page.get_by_role("link", name="Match 2").click()
     expect(page).to_have_url(re.compile(pairing["matches"][1]))
+    page.go_back()
+    expect(page.locator("#round .name")).to_have_text(pairing["players"])
+    expect(page.locator("#tags")).to_contain_text("finished")
 
 
 def test_a_swiss_shows_its_byes_and_who_is_disqualified(visit, server):
@@ -36,6 +39,7 @@ def test_a_swiss_shows_its_byes_and_who_is_disqualified(visit, server):
     for part in ("#places", "#standings"):
         expect(page.locator(f"{part} tbody tr").last).to_contain_text("disqualified")
     expect(page.locator("#crosstable").get_by_text("bye")).to_have_count(3)
+    expect(page.locator("#crosstable-legend")).to_contain_text("struck out, and counts as a bye")
     with page.expect_download() as download:
         page.get_by_role("button", name="Standings as CSV").click()
     assert cup.names[1] in download.value.path().read_text()

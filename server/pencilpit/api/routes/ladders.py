@@ -239,13 +239,15 @@ def _in_utc(instant: datetime | None) -> datetime | None:
 
 
 async def show_ladder(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder:
+    return _shown(call, ladder, progress, await what_it_lacks(call, ladder, progress))
+
+
+async def what_it_lacks(call: Call, ladder: model.Ladder, progress: model.Progress) -> str | None:
     if model.is_held(ladder, progress) and not progress.closed:
-        waiting_for = await call.game.timetable.held_for(ladder)
-    elif ladder.tournament:
-        waiting_for = await call.game.tournaments.waiting_for(ladder, progress)
-    else:
-        waiting_for = await call.game.activity.waiting_for(ladder, progress)
-    return _shown(call, ladder, progress, waiting_for)
+        return await call.game.timetable.held_for(ladder)
+    if ladder.tournament:
+        return await call.game.tournaments.waiting_for(ladder, progress)
+    return await call.game.activity.waiting_for(ladder, progress)
 
 
 def _shown(

@@ -46,6 +46,8 @@ class StandingsWithCareers(Struct):
 class GridQuery(Struct, frozen=True):
     per_player: Literal["newest", "best"] | None = None
     """Without it, a player's versions are added together."""
+    player: str | None = None
+    """One who has a row, however low it stands."""
 
 
 class Grid(Struct):
@@ -76,10 +78,14 @@ async def list_ladder_directory(call: Call, query: DirectoryQuery) -> Page[Liste
 
 @operations.add("GET", _LADDER + "/absent")
 async def list_absent_players(call: Call) -> list[str]:
-    """Those whom an open ladder names, and who have no bot that is being paired."""
+    """Those whom an open ladder names and would pair, and who have no bot that is being paired."""
     call = in_its_game(call)
     ladder, progress = await call.game.access.ladder(call.path["ladder"], call.caller)
-    return [] if progress.closed else await absent_players(call, ladder)
+    if progress.closed:
+        return []
+    out = await call.game.entries.disqualified(ladder, progress)
+    barred = {entry.partition("|")[0] for entry in out}
+    return [player for player in await absent_players(call, ladder) if player not in barred]
 
 
 async def absent_players(call: Call, ladder: Ladder) -> list[str]:
@@ -110,8 +116,10 @@ async def get_head_to_head_grid(call: Call, query: GridQuery) -> Grid:
 
     def look_up() -> Grid:
         table = found.table(None, query.per_player or "best")
-        top = (found.row(table, place) for place in range(len(table.order[:_IN_THE_GRID])))
-        rows = [row for row in top if row.rated]
+        places = set(range(len(table.order[:_IN_THE_GRID])))
+        if query.player:
+            places.update(found.matching(query.player)[table.order].nonzero()[0].tolist())
+        rows = [row for place in sorted(places) if (row := found.row(table, place)).rated]
         among = found.among(row.entry.key for row in rows)
         for row in rows if together else ():
             among |= found.matching(row.entry.player)
@@ -123,7 +131,7 @@ async def get_head_to_head_grid(call: Call, query: GridQuery) -> Grid:
                 each.opponent.version,
                 **show_outcomes(each.outcomes),
             )
-            for each in found.meetings(among, among, 0, _IN_THE_GRID**2, by_player=together)
+            for each in found.meetings(among, among, 0, len(rows) ** 2, by_player=together)
         ]
         return Grid([show_standing(row, ()) for row in rows], meetings)
 

@@ -1,11 +1,13 @@
 """A player's ladders, duels and matches, over all games."""
 
 import asyncio
+from bisect import bisect
 from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from pencilpit.api.operation.declaration import Call, Operations
+from pencilpit.api.routes.ladders import what_it_lacks
 from pencilpit.api.routes.match_lists import MatchesQuery, list_matches
 from pencilpit.api.shapes.fields import Limit
 from pencilpit.api.shapes.match import Match
@@ -27,7 +29,7 @@ class Placing(Struct):
     """Where a player stands in a tournament's table."""
 
     place: int | None
-    """None before the first round, and if it is disqualified."""
+    """None before the first result, and if it is disqualified."""
     points: float
     of: int
 
@@ -37,8 +39,11 @@ class PlayersLadder(Struct):
     standing: Standing
     """Its best version, or its one entry, ranked among `players`."""
     players: int
+    """How many have a rating."""
     career: Career
     placing: Placing | None
+    waiting_for: str | None
+    """What a ladder that has had no match yet lacks."""
 
 
 class FirstOf(Struct, frozen=True):
@@ -102,17 +107,20 @@ async def _on_ladder(
     if not places:
         return None
     active = await call.game.activity.active(ladder)
+    # The unrated come last.
+    rated = bisect(range(len(table.order)), False, key=lambda at: not found.row(table, at).rated)
     return PlayersLadder(
         listed(call, ladder, progress),
         show_standing(found.row(table, places[0]), active),
-        len(table.order),
+        rated,
         career_of(found, player, active),
-        await _placing(player, call, ladder) if ladder.tournament else None,
+        await _placing(player, call, ladder, progress) if ladder.tournament else None,
+        None if progress.ended else await what_it_lacks(call, ladder, progress),
     )
 
 
-async def _placing(player: str, call: Call, ladder: Ladder) -> Placing | None:
+async def _placing(player: str, call: Call, ladder: Ladder, progress: Progress) -> Placing | None:
     report = await call.game.tournaments.report(ladder)
     row = next((row for row in report.rows if row.entry.partition("|")[0] == player), None)
-    place = row.place if row and report.history.rounds else None
+    place = row.place if row and progress.ended else None
     return Placing(place, row.points, len(report.rows)) if row else None

@@ -5,18 +5,18 @@ import { h } from "./dom.js";
 import { me } from "./identity.js";
 import { gamePage, gameRoute, versionTag } from "./links.js";
 import { titles } from "./page.js";
-import { ago, count, outcome, winners } from "./words.js";
+import { ago, count, outcome, roleName, winners } from "./words.js";
 
 export const findMatches = (game, filters, most) =>
   list(gameRoute(game, "matches"), { ...filters, legal: false }, most);
 
 /** Beside the game there is room for the versions of only one player, `versionsOf`. */
-export function matchList(matches, { withGame = false, versionsOf } = {}) {
-  const lines = matches.map((match) => h("li", null, line(match, withGame, versionsOf)));
+export function matchList(matches, { withGame = false, withLadder = true, versionsOf } = {}) {
+  const lines = matches.map((match) => h("li", null, line(match, { withGame, withLadder, versionsOf })));
   return h("ul", { class: "matches" }, lines);
 }
 
-function line(match, withGame, versionsOf) {
+function line(match, { withGame, withLadder, versionsOf }) {
   const won = winners(match);
   const side = (seat) => match.teams?.[seat] ?? seat;
   const seats = [...match.players.entries()].sort(([a], [b]) => side(a) - side(b));
@@ -25,8 +25,10 @@ function line(match, withGame, versionsOf) {
     place > 0 && h("span", { class: "versus" }, joint(place)),
     h(won.includes(seat) ? "b" : "span", { class: name ? "name" : "versus" }, name ?? "open seat"),
     (!withGame || name === versionsOf) && versionTag(match.versions?.[seat]),
+    match.roles?.[seat] && [" ", h("span", { class: "role" }, roleName(match.roles[seat]).toLowerCase())],
   ]);
-  const facts = [withGame && titles[match.game], count(match.step, "move"), ago(match.created_at)];
+  const ladder = match.ladder?.replace(/^duel-.*/, "a duel");
+  const facts = [withGame && titles[match.game], withLadder && ladder, count(match.step, "move"), ago(match.created_at)];
   return h(
     "a",
     { href: gamePage(match.game, "matches", match.id) },

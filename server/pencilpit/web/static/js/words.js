@@ -55,10 +55,12 @@ export function winners({ result, teams }) {
   return payoffs.length > 1 && sides(seats) === sides([...payoffs.keys()]) ? [] : seats;
 }
 
+export const roleName = (role) => labelled(role.replaceAll("-", " "));
+
 /** What a seat is called in a match or a layout: its role, numbered only if others share it. */
 export function seatName({ roles }, seat) {
   if (!roles) return `Seat ${seat}`;
-  const role = labelled(roles[seat].replaceAll("-", " "));
+  const role = roleName(roles[seat]);
   return roles.indexOf(roles[seat]) === roles.lastIndexOf(roles[seat]) ? role : `${role} ${seat}`;
 }
 

@@ -7,9 +7,9 @@ import { score } from "../tournament/table.js";
 import { count } from "../words.js";
 import { ladderTags } from "./directory.js";
 import { marks } from "./marks.js";
-import { changeOf, ratingOf } from "./scale.js";
+import { changeOf, measureOf, ratingOf } from "./scale.js";
 
-export function careerSummary({ ladder, standing, players, career, placing }) {
+export function careerSummary({ ladder, standing, players, career, placing, waiting_for: wanted }) {
   const { game, name } = ladder;
   const { newest, previous, versions } = career;
   const { player } = standing;
@@ -25,20 +25,21 @@ export function careerSummary({ ladder, standing, players, career, placing }) {
       "p",
       null,
       h("b", null, placeOf(ladder, standing, players, placing)),
-      standing.rated && standing.version !== newest.version && h("small", null, " with its best version"),
+      !ladder.format && standing.rated && standing.version !== newest.version && h("small", null, " with its best version"),
     ),
     h(
       "dl",
       null,
-      line(isAlone ? "Rating" : "Newest", newest, newest.rated && previous && changeOf(newest, previous)),
+      line(isAlone ? measureOf(standing) : "Newest", newest, newest.rated && previous && changeOf(newest, previous)),
       previous && line("Before", previous, previous.version === standing.version && h("small", null, "best")),
       isBestApart && line("Best", standing),
     ),
+    wanted && h("small", { class: "waiting" }, `Waiting for ${wanted}.`),
     h(
       "small",
       { class: "row" },
       newest.losses > 0 && link(isAlone ? "Latest losses" : "Newest’s losses", { version: newest.version, outcome: "loss" }),
-      link("Matches"),
+      ladder.ended > 0 && link("Matches"),
       !isAlone && !ladder.format && h("a", { href: `${page}#versions` }, count(versions, "version")),
       newest.active && h("span", { class: "state live" }, "active"),
     ),
@@ -48,8 +49,10 @@ export function careerSummary({ ladder, standing, players, career, placing }) {
 function placeOf({ format }, { rated, rank }, players, placing) {
   if (!format) return rated && `Rank ${rank} of ${players}`;
   if (!placing?.place) return null;
+  const place = `Place ${placing.place} of ${placing.of}`;
+  if (format === "knockout") return place;
   const points = `${score(placing.points)} ${placing.points === 1 ? "point" : "points"}`;
-  return `Place ${placing.place} of ${placing.of} · ${points}`;
+  return `${place} · ${points}`;
 }
 
 function line(label, row, remark) {

@@ -6,7 +6,8 @@ import { ago, count } from "../words.js";
 
 /** What sets a listed ladder apart, in a word each. */
 export function ladderTags({ format, hidden, status, private: isPrivate }) {
-  const words = [format && "tournament", hidden ? "hidden" : isPrivate && "private", status !== "open" && "closed"];
+  const over = format && status === "finished" ? "finished" : "closed";
+  const words = [format && "tournament", hidden ? "hidden" : isPrivate && "private", status !== "open" && over];
   return words.filter(Boolean).map((word) => [" ", h("span", { class: "tag" }, word)]);
 }
 

@@ -3,10 +3,11 @@
 import { empty, h, unseen } from "../dom.js";
 import { versionTag } from "../links.js";
 import { figure } from "../words.js";
+import { followed } from "./followed.js";
 
 /** One row a player: with `byVersion` for that row's version, and otherwise for all of them. */
 export function meetingsGrid({ rows, meetings }, byVersion, behind) {
-  if (!meetings.length) return empty(byVersion ? "These versions have not met." : "No two bots have met yet.");
+  if (!meetings.length) return empty(`These ${byVersion ? "versions" : "players"} have not met each other.`);
   const found = new Map(meetings.map((each) => [`${each.player} ${each.opponent}`, each]));
   const matchesOf = ({ player, version, opponent, opponent_version }) =>
     behind({ player, opponent, ...(byVersion && { version, opponent_version }) });
@@ -23,7 +24,7 @@ export function meetingsGrid({ rows, meetings }, byVersion, behind) {
       if (other === row) return h("td", { class: "self" });
       return cell(found.get(`${row.player} ${other.player}`), matchesOf);
     });
-    return h("tr", null, heading(row, "row"), cells);
+    return h("tr", { class: row.player === followed() && "followed" }, heading(row, "row"), cells);
   };
   return h(
     "table",

@@ -15,6 +15,8 @@ const PAYOFF = new Intl.NumberFormat("en", {
 export const isMeanPayoff = ({ rating, mean_payoff: mean, by_seat: seats }) =>
   seats?.length === 1 && Math.abs(rating - mean) <= 1e-9 * Math.abs(rating);
 
+export const measureOf = (row) => (isMeanPayoff(row) ? "Mean payoff" : "Rating");
+
 /** How to write the figures of this row: whole Elo points, or a payoff of any size. */
 export const writerFor = (row) =>
   isMeanPayoff(row) ? (number) => PAYOFF.format(number).replace("-", "−") : rounded;
@@ -27,7 +29,8 @@ export function ratingOf(row) {
 /** How far a row's rating is from an earlier one's. */
 export function changeOf(row, before) {
   const change = row.rating - before.rating;
-  const text = `${change < 0 ? "−" : "+"}${writerFor(row)(Math.abs(change))}`;
+  const size = writerFor(row)(Math.abs(change));
+  const text = size === "0" ? size : `${change < 0 ? "−" : "+"}${size}`;
   if (row.low <= before.high && before.low <= row.high) {
     return h("span", { class: "change faint", title: "Their intervals overlap, so this may be chance" }, `≈ ${text}`);
   }

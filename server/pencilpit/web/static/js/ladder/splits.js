@@ -2,14 +2,15 @@
 
 import { h } from "../dom.js";
 import { versionTag } from "../links.js";
-import { figure, labelled } from "../words.js";
+import { figure, roleName, seatName } from "../words.js";
 import { ratingOf } from "./scale.js";
 
-export function splitsTable(rows, seats) {
+export function splitsTable(rows, ladder) {
   const roles = rows[0].by_role.map((each) => each.role);
-  // Where each role has one seat, the seats would only say the same again.
-  const places = roles.length === seats ? [] : [...Array(seats).keys()];
-  const headings = [...roles.map(labelled), ...places.map((seat) => `Seat ${seat}`)];
+  // A role's only seat would say the same again.
+  const isShared = (seat) => !roles.length || ladder.roles.filter((role) => role === ladder.roles[seat]).length > 1;
+  const places = [...Array(ladder.seats).keys()].filter(isShared);
+  const headings = [...roles.map(roleName), ...places.map((seat) => seatName(roles.length ? ladder : {}, seat))];
   const line = (row) =>
     h(
       "tr",
@@ -29,5 +30,5 @@ export function splitsTable(rows, seats) {
 function cell(split) {
   if (!split?.matches) return h("td", { class: "faint" }, "not played");
   const record = [split.wins, split.draws, split.losses].map(figure).join("–");
-  return h("td", null, split.rated ? [ratingOf(split), " ", h("small", null, record)] : record);
+  return h("td", null, split.rated ? [ratingOf(split), " ", h("small", { class: "record" }, record)] : record);
 }

@@ -3,24 +3,29 @@
 import { empty, h, unseen } from "../dom.js";
 import { playerLink, versionTag } from "../links.js";
 import { count, figure } from "../words.js";
+import { followed } from "./followed.js";
 import { marks } from "./marks.js";
-import { isMeanPayoff, ratingOf, scaleOf, writerFor } from "./scale.js";
+import { measureOf, ratingOf, scaleOf, writerFor } from "./scale.js";
 
+const LEGEND =
+  "A bar spans the 95% interval of its rating. ≈ marks a bot whose bar overlaps the one above: by rating alone, " +
+  "the two cannot yet be told apart. “Over next” is how likely a bot is to be stronger than the one below.";
 const COLUMNS = [
   ["Played", "matches", null],
   ["Won", "wins", "win"],
   ["Drawn", "draws", "draw"],
   ["Lost", "losses", "loss"],
 ];
+/** One who plays alone has nobody to beat, and loses only by a forfeit. */
+const SOLO_COLUMNS = [COLUMNS[0], ["Forfeits", "losses", "loss"]];
 
 /**
  * `behind(filters)` is the address of the matches that a figure counts. `remark(row)` is what to say
  * under a row's name, if anything.
  */
-export function standingsTable(rows, behind, remark) {
-  if (!rows.length) {
-    return empty("Nobody has entered yet. ", h("a", { href: "/#bot-title" }, "Be the first."));
-  }
+export function standingsTable(rows, seats, behind, remark) {
+  if (!rows.length) return empty("Nobody has entered yet.");
+  const columns = seats === 1 ? SOLO_COLUMNS : COLUMNS;
   const rated = rows.filter((row) => row.rated);
   const [scale, write] = [rated.length ? scaleOf(rated) : { ticks: [] }, writerFor(rows[0])];
   const ticks = scale.ticks.map((tick) => h("span", { "--at": scale.at(tick) }, write(tick)));
@@ -28,12 +33,12 @@ export function standingsTable(rows, behind, remark) {
   const headings = [
     heading("#", "rank"),
     heading("Bot", "bot"),
-    heading(isMeanPayoff(rows[0]) ? "Mean payoff" : "Rating", "rating"),
+    heading(measureOf(rows[0]), "rating"),
     heading([unseen("95% interval"), h("div", { "aria-hidden": "true" }, ticks)], "range"),
-    COLUMNS.map(([text]) => heading(text, "tally")),
+    columns.map(([text]) => heading(text, "tally")),
     heading("Over next", "tally"),
   ];
-  const lines = rows.map((row, index) => line(row, rows[index - 1], scale, behind, remark));
+  const lines = rows.map((row, index) => line(row, rows[index - 1], { columns, scale, behind, remark }));
   return [
     h(
       "table",
@@ -41,17 +46,11 @@ export function standingsTable(rows, behind, remark) {
       h("thead", null, h("tr", null, headings)),
       h("tbody", null, lines),
     ),
-    h(
-      "p",
-      { class: "legend" },
-      "A bar spans the 95% interval of its rating. ≈ marks a bot whose bar overlaps the one " +
-        "above: by rating alone, the two cannot yet be told apart. “Over next” is how likely a " +
-        "bot is to be stronger than the one below.",
-    ),
+    rated.length > 0 && h("p", { class: "legend" }, LEGEND),
   ];
 }
 
-function line(row, above, scale, behind, remark) {
+function line(row, above, { columns, scale, behind, remark }) {
   const { player, version, rated, high, stronger_than_next: chance } = row;
   const link = (content, outcome, key) => {
     const href = behind({ player, version, outcome });
@@ -62,7 +61,7 @@ function line(row, above, scale, behind, remark) {
   const rating = rated ? link(ratingOf(row), null, "rating") : h("small", null, "unrated");
   return h(
     "tr",
-    null,
+    { class: player === followed() && "followed" },
     h(
       "td",
       { class: "rank" },
@@ -84,7 +83,7 @@ function line(row, above, scale, behind, remark) {
     ),
     h("td", { class: "rating" }, rating),
     h("td", { class: "range" }, rated && bar(row, scale)),
-    COLUMNS.map(([text, field, outcome]) => {
+    columns.map(([text, field, outcome]) => {
       const attributes = { class: ["tally", text.toLowerCase()], "data-label": text.toLowerCase() };
       return h("td", attributes, link(figure(row[field]), outcome, field));
     }),

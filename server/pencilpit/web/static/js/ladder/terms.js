@@ -1,6 +1,6 @@
 // What a ladder's page and a duel's both say of it.
 
-import { and, count } from "../words.js";
+import { and, clockTerms, count, optionTerms } from "../words.js";
 
 const FORMATS = { "round-robin": "a round robin", gauntlet: "a gauntlet", swiss: "a Swiss", knockout: "a knockout" };
 const MOST_NAMED = 8;
@@ -15,7 +15,7 @@ export function ladderTerms({ format, groups, hidden, status, begun, starts_at, 
     groups > 1 && `each pairing ${groups} times over`,
     hidden && "hidden from all but its members",
     starts_at && !begun && status === "open" && `starts ${at(starts_at)}`,
-    status === "open" ? closes_at && `closes ${at(closes_at)}` : "closed",
+    closes_at && status === "open" && `closes ${at(closes_at)}`,
   ];
 }
 
@@ -24,10 +24,14 @@ function some(names) {
   return and(others > 1 ? [...names.slice(0, MOST_NAMED), `${others} others`] : names);
 }
 
+export const takesEntries = ({ status, format, begun }) => status === "open" && !(format && begun);
+
 /** Whose it is, and who may enter. */
-export function admissionTerms({ owner, players, needs_code }) {
+export function admissionTerms(ladder) {
+  const { owner, players, needs_code } = ladder;
   const allowed = [players && some(players), needs_code && "those who have a code"].filter(Boolean);
   const whose = owner ? `Opened by ${owner}. ` : "";
+  if (!takesEntries(ladder)) return `${whose}It takes no more entries.`;
   return allowed.length ? `${whose}Private: only ${allowed.join(", and ")} may enter.` : whose && `${whose}Anyone may enter.`;
 }
 
@@ -37,8 +41,10 @@ export function waitingWords({ waiting_for: wanted }, absent) {
   return [wanted && `Waiting for ${wanted}.`, unsaid && `Not here: ${some(absent)}.`].filter(Boolean).join(" ");
 }
 
-export function contestTerms({ openings, book_size, aborted_by_owner, owner, seats, filler }) {
+export function contestTerms({ openings, book_size, aborted_by_owner, owner, seats, filler, options, clock }, usual) {
   return [
+    clockTerms(clock),
+    optionTerms(options, usual),
     seats !== 2 && count(seats, "seat"),
     filler && `${filler} in the other seats`,
     openings > 0 && `from openings of ${count(openings, "move")}`,

@@ -2,7 +2,7 @@
 
 import { h, svg } from "../dom.js";
 import { count, figure } from "../words.js";
-import { changeOf, ratingOf, scaleOf, writerFor } from "./scale.js";
+import { changeOf, measureOf, ratingOf, scaleOf, writerFor } from "./scale.js";
 import { versionLabels } from "./version_labels.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [400, 220, 44, 28, 10, 44];
@@ -73,7 +73,8 @@ export function versionsTable(versions, most, behind) {
       h("td", null, h("a", { href: behind({ player, version, outcome: "loss" }) }, figure(losses)), h("small", null, ` of ${figure(row.matches)}`)),
     );
   };
-  const headings = ["#", "Version", "Rating", "Change", "Lost"].map((text) => h("th", { scope: "col" }, text));
+  const measure = measureOf(versions.find((each) => each.rated) ?? versions[0]);
+  const headings = ["#", "Version", measure, "Change", "Lost"].map((text) => h("th", { scope: "col" }, text));
   const indexes = [...versions.keys()].slice(-most).reverse();
   return h(
     "table",

@@ -11,8 +11,8 @@ import { versionsChart, versionsTable } from "./versions.js";
 
 const NONE = "Once a bot has played a second version, its progress is drawn here.";
 
-/** `show` takes the standings' rows and the ladder's count of ended matches. */
-export function versionsSection(route, behind) {
+/** `show` takes the standings' rows and the ladder's count of ended matches. `onTurn` hears of another player. */
+export function versionsSection(route, behind, onTurn) {
   const select = byId("whose").querySelector("select");
   let [rows, ended, read] = [[], 0, {}];
 
@@ -51,7 +51,7 @@ export function versionsSection(route, behind) {
 
   function turnTo(player) {
     choose("player", player);
-    return draw().catch(complain);
+    return onTurn().catch(complain);
   }
 
   /** For a row of the standings: the way here, and the newest version if the row is another. */

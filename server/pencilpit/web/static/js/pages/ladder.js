@@ -4,16 +4,18 @@ import { byId, empty, fill, h, refill } from "../dom.js";
 import { growingList } from "../growing_list.js";
 import { ladderTags, switcher } from "../ladder/directory.js";
 import { duelSummary, noDuels } from "../ladder/duels.js";
+import { waysToEnter } from "../ladder/entering.js";
+import { followed } from "../ladder/followed.js";
 import { meetingsGrid } from "../ladder/meetings.js";
 import { splitsTable } from "../ladder/splits.js";
 import { standingsTable } from "../ladder/standings.js";
-import { admissionTerms, contestTerms, ladderTerms, waitingWords } from "../ladder/terms.js";
+import { admissionTerms, contestTerms, ladderTerms, takesEntries, waitingWords } from "../ladder/terms.js";
 import { versionsSection } from "../ladder/versions_section.js";
 import { gameData, gamePage, gameRoute, matchesPage } from "../links.js";
 import { complain, given, keepFresh } from "../page.js";
 import { scrollBack } from "../place.js";
 import { tournamentSections } from "../tournament/sections.js";
-import { clockTerms, count, labelled, optionTerms } from "../words.js";
+import { count, labelled, roleName } from "../words.js";
 
 const IN_THE_SWITCHER = 10;
 const NEWEST_DUELS = 5;
@@ -32,11 +34,11 @@ const route = (...rest) => gameRoute(game, "ladders", ladder, ...rest);
 const data = (name) => gameData(game, "ladders", ladder, name);
 const behind = (filters) => matchesPage(game, { ladder, ...filters });
 const showTournament = tournamentSections(game, route, behind);
-const versions = versionsSection(route, behind);
+const versions = versionsSection(route, behind, () => Promise.all([showResults(), showGrid()]));
 let about;
 let rows = [];
 
-const roleChoices = () => [[null, "All roles"], ...[...new Set(about.roles)].map((role) => [role, labelled(role)])];
+const roleChoices = () => [[null, "All roles"], ...[...new Set(about.roles)].map((role) => [role, roleName(role)])];
 
 async function showSwitcher() {
   const { items } = await get(gameData(game, "ladders"), { arenas: false, limit: IN_THE_SWITCHER });
@@ -48,7 +50,10 @@ async function showLadder() {
   about = await get(route());
   if (about.format) byId("standings-title").textContent = "Ratings";
   byId("beyond").hidden = Boolean(about.format);
-  await Promise.all([showTerms(), showResults(), showGrid(), about.format ? showTournament(about) : showDuels()]);
+  byId("entering").hidden = !takesEntries(about);
+  if (isFirst) fill(byId("ways"), waysToEnter(about, given.hosts_bots));
+  const extras = [about.format && showTournament(about), ladder === "main" && showDuels()];
+  await Promise.all([showTerms(), showResults(), showGrid(), ...extras]);
   // The browser looked for it before the standings had pushed it down.
   if (isFirst && location.hash === "#versions") byId("versions").scrollIntoView();
   scrollBack();
@@ -59,8 +64,8 @@ async function showTerms() {
   const absent = players && status === "open" && !format ? await get(data("absent")) : [];
   refill(byId("tags"), about, () => ladderTags({ ...about, private: Boolean(players) || about.needs_code }));
   refill(byId("terms"), [about, absent], () => {
-    const { ended, running, clock, options } = about;
-    const terms = [...ladderTerms(about), clockTerms(clock), optionTerms(options, given.usual), ...contestTerms(about)];
+    const { ended, running } = about;
+    const terms = [...ladderTerms(about), ...contestTerms(about, given.usual)];
     const [admission, waiting] = [admissionTerms(about), waitingWords(about, absent)];
     return [
       h("a", { href: behind({}) }, count(ended, "match", "matches")),
@@ -92,14 +97,14 @@ const showStandings = growingList(byId("standings"), {
   read: async (most) => {
     const [view, role] = [choiceOf("view", VIEWS) ?? "best", choiceOf("role", roleChoices())];
     const query = { role, per_player: about.one_entry || view === "every" ? null : view };
-    return { ...(await list(data("standings"), query, most, withCareers)), view, role };
+    return { ...(await list(data("standings"), query, most, withCareers)), view, role, followed: followed() };
   },
   draw: (items, { view, role }) => {
     rows = items;
     showSplits();
     if (!items.length && role) return empty(`Nobody has played as ${role} yet.`);
     const hasCareers = view !== "every" && !about.format;
-    return standingsTable(items, behind, (row) => hasCareers && versions.remark(row, role));
+    return standingsTable(items, about.seats, behind, (row) => hasCareers && versions.remark(row, role));
   },
 });
 
@@ -108,7 +113,7 @@ async function showResults() {
   const roles = roleChoices();
   refill(byId("views"), location.search, () => [
     !about.one_entry && chips("view", VIEWS, again),
-    roles.length > 2 && chips("role", roles, again),
+    roles.length > 2 && h("span", { class: "row", role: "group", "aria-label": "Role" }, chips("role", roles, again)),
   ]);
   await showStandings();
   if (!about.format) await versions.show(rows, about.ended);
@@ -118,17 +123,19 @@ function showSplits() {
   const { seats, format, roles } = about;
   const rated = rows.filter((row) => row.rated);
   byId("splits").parentElement.hidden = seats === 1 || !rated.length || Boolean(format && !roles.length);
-  fill(byId("splits"), rated.length > 0 && splitsTable(rated, seats));
+  byId("of-roles").hidden = !roles.length;
+  if (roles.length) byId("splits-title").textContent = new Set(roles).size < seats ? "By role and seat" : "By role";
+  fill(byId("splits"), rated.length > 0 && splitsTable(rated, about));
 }
 
 async function showGrid() {
-  byId("meetings").closest("section").hidden = about.seats === 1 || Boolean(about.format);
+  byId("meetings").closest("section").hidden = about.seats === 1 || !about.ended || Boolean(about.format);
   if (byId("meetings").closest("section").hidden) return;
-  const asked = choiceOf("grid", GRIDS);
+  const [asked, player] = [choiceOf("grid", GRIDS), followed()];
   refill(byId("grids"), asked, () => !about.one_entry && chips("grid", GRIDS, () => showGrid().catch(complain)));
-  const grid = await get(data("grid"), { per_player: asked });
-  if (asked !== choiceOf("grid", GRIDS)) return;
-  refill(byId("meetings"), [grid, asked], () => meetingsGrid(grid, asked !== null, behind));
+  const grid = await get(data("grid"), { per_player: asked, player });
+  if (asked !== choiceOf("grid", GRIDS) || player !== followed()) return;
+  refill(byId("meetings"), [grid, asked, player], () => meetingsGrid(grid, asked !== null, behind));
 }
 
 async function showDuels() {

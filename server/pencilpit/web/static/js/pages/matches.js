@@ -33,7 +33,7 @@ async function read(most) {
 }
 
 function draw(matches) {
-  if (matches.length) return matchList(matches);
+  if (matches.length) return matchList(matches, { withLadder: !filters.ladder });
   if (!Object.values(filters).some(Boolean)) return empty("No match of this game has been played yet.");
   const dropped = filters.ladder && " The server drops the oldest records; ratings still count them.";
   return empty("No match fits these filters.", dropped);

@@ -3,6 +3,7 @@
 import { get, list } from "../api.js";
 import { byId, h, refill } from "../dom.js";
 import { complain } from "../page.js";
+import { choose, chosen } from "../place.js";
 import { crosstable } from "./crosstable.js";
 import { bracket, roundList } from "./rounds.js";
 import { placesTable, standing } from "./table.js";
@@ -16,13 +17,14 @@ const LEGENDS = {
 /** Returns a function that shows the tournament, given its ladder as last read. */
 export function tournamentSections(game, route, behind) {
   const chooser = byId("which-round");
-  let ladder, chosen, seen;
+  let ladder, seen;
 
   async function show(latest) {
     ladder = latest;
-    const [table, asked] = [await get(route("table")), chosen];
+    const [table, asked] = [await get(route("table")), chosen("round")];
     const { format, rows } = table;
-    const number = asked ?? table.round;
+    const drawn = format === "swiss" ? table.round : table.rounds;
+    const number = table.round && (/^[1-9]\d*$/.test(asked) && asked <= drawn ? Number(asked) : table.round);
     const signature = JSON.stringify([table, number, ladder.started]);
     if (signature === seen) return;
     const isKnockout = format === "knockout";
@@ -30,7 +32,7 @@ export function tournamentSections(game, route, behind) {
     const hasCrosstable = number > 0 && (format === "swiss" || fitsGrid);
     const [query, most] = hasCrosstable || isKnockout ? [{}, Infinity] : [{ cursor: number - 1 }, 1];
     const { items: rounds } = number ? await list(route("rounds"), query, most) : { items: [] };
-    if (asked !== chosen) return;
+    if (asked !== chosen("round")) return;
     seen = signature;
 
     const site = { game, behind, rows: new Map(rows.map((row) => [row.player, row])) };
@@ -40,8 +42,7 @@ export function tournamentSections(game, route, behind) {
     section("bracket", isKnockout && round, [rounds, rows], () => bracket(rounds, table.rounds, site));
     section("crosstable", hasCrosstable, [rounds, rows], () => crosstable(table, rounds, behind));
     section("round", !isKnockout && round, [round, rows], () => roundList(round, site));
-    byId("crosstable-legend").textContent = `${LEGENDS[format] ?? LEGENDS.other} * marks a walkover.`;
-    const drawn = format === "swiss" ? rounds.length : table.rounds;
+    byId("crosstable-legend").textContent = legend(table, rounds);
     refill(chooser, [drawn, number], () =>
       Array.from({ length: drawn }, (_, index) => {
         return h("option", { value: index + 1, selected: index + 1 === number }, `Round ${index + 1}`);
@@ -50,10 +51,17 @@ export function tournamentSections(game, route, behind) {
   }
 
   chooser.addEventListener("change", () => {
-    chosen = Number(chooser.value);
+    choose("round", chooser.value);
     show(ladder).catch(complain);
   });
   return show;
+}
+
+function legend({ format, rows }, rounds) {
+  const hasWalkover = rounds.some(({ pairings }) => pairings.some(({ absent }) => absent.length));
+  const voided = `A result against the disqualified is struck out, and ${format === "swiss" ? "counts as a bye" : "does not count"}.`;
+  const parts = [LEGENDS[format] ?? LEGENDS.other, hasWalkover && "* marks a walkover.", rows.some((row) => row.disqualified) && voided];
+  return parts.filter(Boolean).join(" ");
 }
 
 function section(id, isShown, data, draw) {
