@@ -13,6 +13,8 @@ SHEETS = {
     "Excel's Unicode text": "Email\tNAME\r\nz@x\tZoë One\r\np@x\tPupil Two\r\n".encode("utf-16"),
     "a separator line": "sep=;\nid;name\n1;Zoë One\n2;Pupil Two".encode(),
     "a title": 'Class 4,,\n,,\nLast name,First name,Id\nOne,Zoë,1\n"Two", "Pupil",2\n'.encode(),
+    "a mark book": "Student,Quiz\n Points Possible,9\nZoë One,1\nPupil Two,2\nTotal:,3\n".encode(),
+    "a pasted block": "```text\nZoë One\nPupil Two\n```\n".encode(),
     "empty columns": ",Zoë One,\n,Pupil Two,\n".encode(),
 }
 

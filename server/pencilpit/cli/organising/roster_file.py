@@ -14,6 +14,8 @@ _FIRST = ("firstname", "givenname", "forename", "first")
 _LAST = ("lastname", "surname", "familyname", "last")
 _OTHER = ("username", "login", "studentid", "studentnumber", "id", "email", "emailaddress")
 """The headings that say who is meant. Names are preferred, as everyone's standings show them."""
+_SUMMARIES = ("total", "totals", "grandtotal", "average", "classaverage", "pointspossible")
+"""Rows of a mark book that are nobody's."""
 _DELIMITERS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _TITLE_ROWS = 10
@@ -34,6 +36,8 @@ def read_roster(path: Path, column: str | None = None) -> list[str]:
     names: dict[str, tuple[int, str]] = {}
     for line, cells in rows:
         name = " ".join(" ".join(cells[n] for n in columns if n < len(cells)).split())
+        if _letters(name) in _SUMMARIES and len(cells) > len(columns):
+            continue
         if not name:
             raise PencilpitError(f"Line {line} of {path} has no name; give it one, or remove it")
         if (earlier := names.setdefault(name.casefold(), (line, name))[0]) != line:
@@ -60,7 +64,7 @@ def _text(path: Path) -> str:
         text = data.decode("cp1252", errors="replace")  # Excel's plain "CSV", in the West.
     if "\0" in text:
         raise PencilpitError(f"{path} is not text; save it as CSV UTF-8")
-    return re.sub(r'\A"?sep=."?', "", text)
+    return re.sub(r'(?m)\A"?sep=."?|^```\w*', "", text)
 
 
 def _with_columns(path: Path, text: str, column: str | None) -> tuple[list[_Row], list[int]]:
