@@ -56,6 +56,8 @@ def _wanted(
         return "a house bot to fill the other seats" if has_filler and not has_house else None
     (table := Table(layout)).add_all(ready)
     if all(each.filler for each in ready) and (ready or layout.seats == 1):
+        if any(each.hosted for each in ready):
+            return "a new bot, as the hosted ones have had their matches"
         return "a player to enter a bot and ask for turns"
     if not table.vacancies or (has_house and len(table.seated) > 1):
         return None
