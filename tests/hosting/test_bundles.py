@@ -34,7 +34,11 @@ FINDERS = zipped(
         "ada/data/cafe##.txt": b"1 2 3",
         "ada/bot.py": PLAY,
         "ada/__pycache__/bot.cpython-311.pyc": b"x",
+        "ada/Icon\r": b"",
         "ada/env/pyvenv.cfg": b"",
+        link("ada/env/bin/python"): b"/usr/bin/python3",
+        "ada/.git/" + "long/" * 60 + "name": b"",
+        "__MACOSX/ada/._Icon\r": b"x",
         "ada/env/lib/main.py": PLAY,
         "__MACOSX/ada/._bot.py": b"x",
     }
@@ -51,7 +55,7 @@ WINDOWS = zipped(
 
 
 def test_a_folder_and_every_zip_of_it_are_one_bundle(tmp_path):
-    write_files(tmp_path / "ada", FILES | {".env": b"KEY=1", ".git/config": b""})
+    write_files(tmp_path / "ada", FILES | {".env": b"KEY=1", ".git/config": b"", "Icon\r": b""})
     (tmp_path / "ada.ZIP").write_bytes(FINDERS)
     bundle = pack(f"{tmp_path}/ada/")
     assert (bundle.files(), bundle.entry, bundle.name) == (FILES, "bot.py", "ada")
@@ -101,6 +105,8 @@ def test_a_folder_starts_from_the_file_that_its_author_would_expect(files, entry
         (zipped({"/tmp/out.py": PLAY}), "/tmp/out.py lies outside"),
         (zipped({"C:\\out.py": PLAY}), "out.py lies outside"),
         (zipped({"bot.py": PLAY, link("key"): b"../key"}), "ada.zip, key is a link"),
+        (zipped({"bot.py": PLAY, link("keys/"): b".."}), "keys is a link"),
+        (zipped({"bot.py": PLAY, ".git/../../x": b""}), "x lies outside"),
         (zipped({"bot.py": PLAY, "big": bytes(2 << 20)}), "2.0 MB unpacked.* largest file is big"),
         (zipped({f"{n}.txt": b"" for n in range(1001)}), "holds 1,001 files"),
         (zipped({"bot.py": PLAY, "./bot.py": PLAY}), "holds bot.py twice"),

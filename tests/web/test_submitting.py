@@ -4,6 +4,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
+from pencilpit_client.compiling import write_files
 from tests.cli.author import DICE
 from tests.web.visitors import PHONE, button, expect_to_fit
 
@@ -17,6 +18,8 @@ def test_a_visitor_hands_in_a_broken_bot_and_then_a_folder_that_is_entered(
     (folder := tmp_path / "mine").mkdir()
     (folder / "bot.py").write_text("from moves import play\n")
     (folder / "moves.py").write_text(DICE + "print('<i>loaded</i>')\n")
+    for marker, heavy in (("venv/pyvenv.cfg", "venv/big"), ("x/Cargo.toml", "x/target/big")):
+        write_files(folder, {marker: b"", heavy: bytes(6 << 20)})
     (broken := tmp_path / "broken.py").write_text("def play(match):\n    raise OSError('<b>no')\n")
     with zipfile.ZipFile(escaping := tmp_path / "escaping.zip", "w") as archive:
         archive.writestr("../bot.py", DICE)
@@ -39,7 +42,7 @@ def test_a_visitor_hands_in_a_broken_bot_and_then_a_folder_that_is_entered(
     with page.expect_download() as download:
         entered.get_by_role("button", name="Source").click()
     with zipfile.ZipFile(download.value.path()) as archive:
-        assert archive.namelist() == ["bot.py", "moves.py"]
+        assert archive.namelist() == ["bot.py", "moves.py", "x/Cargo.toml"]
     entered.get_by_text("Logs").click()
     expect(entered.locator("details pre")).to_have_text("<i>loaded</i>")
     expect_to_fit(page)

@@ -49,7 +49,7 @@ _STARTS = {
     "java": r"\bvoid\s+main\s*\(",
     "rust": r"\bfn\s+main\s*\(",
 }
-_STRAYS = frozenset({"__macosx", "__pycache__", "thumbs.db", "desktop.ini"})
+_STRAYS = frozenset({"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"})
 _ASIDE = r"(?i)(^|/)(tests?|node_modules)/|(^|/)test_|_test\.|\.test\.|(?-i:Test\.java$)"
 _MOST_NAMED = 5
 

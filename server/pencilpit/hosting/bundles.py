@@ -83,6 +83,10 @@ class Bundle:
     def language(self) -> str:
         return str(language_of(self.entry))
 
+    def describe_size(self) -> str:
+        sizes = {name: len(data) for name, data in self.files().items()}
+        return f"{_size(sum(sizes.values()))} unpacked; its largest file is {_largest_file(sizes)}"
+
     def files(self) -> dict[str, bytes]:
         with zipfile.ZipFile(io.BytesIO(self.data)) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
@@ -169,12 +173,13 @@ def _unzip(
             for member in archive.infolist():
                 typed = _decode_name(member)
                 name = _normal_path(given, typed)
-                _refuse_link(given, name, member.external_attr >> 16)
-                if not typed.endswith(("/", "\\")):
+                if not typed.endswith(("/", "\\")) or stat.S_ISLNK(member.external_attr >> 16):
                     members.append((name, member))
             kept = _without_strays(name for name, _ in members)
             members = [(name, member) for name, member in members if name in kept]
-            _require_distinct(given, [name for name, _ in members])
+            _require_good_names(given, [name for name, _ in members])
+            for name, member in members:
+                _refuse_link(given, name, member.external_attr >> 16)
             _require_fit(given, {name: member.file_size for name, member in members}, largest)
             files = [(name, _extract(given, name, archive, member)) for name, member in members]
             with suppress(ValueError, RecursionError):
@@ -203,14 +208,18 @@ def _decode_name(member: zipfile.ZipInfo) -> str:
 
 
 def _normal_path(given: str, typed: str) -> str:
-    if re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", typed):
-        raise BundleError(f"In {given}, the name {typed!a} has a character that no file's may")
     name = unicodedata.normalize("NFC", typed).replace("\\", "/")
     if re.match(r"/|[A-Za-z]:", name) or ".." in name.split("/"):
+        _require_good_name(given, typed)
         raise BundleError(f"In {given}, {typed} lies outside the bot's folder")
+    return str(PurePosixPath(name))
+
+
+def _require_good_name(given: str, name: str) -> None:
+    if re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", name):
+        raise BundleError(f"In {given}, the name {name!a} has a character that no file's may")
     if len(name.encode()) > _LONGEST_PATH:
         raise BundleError(f"In {given}, the path {name[:60]}… is over {_LONGEST_PATH} bytes long")
-    return str(PurePosixPath(name))
 
 
 def _without_strays(names: Iterable[str]) -> set[str]:
@@ -238,7 +247,7 @@ def _gather(
 ) -> Bundle:
     named = [(_normal_path(given, name), data) for name, data in found]
     kept = _without_strays(name for name, _ in named)
-    _require_distinct(given, [name for name, _ in named if name in kept])
+    _require_good_names(given, [name for name, _ in named if name in kept])
     files = {name: data for name, data in named if name in kept}
     _require_fit(given, {name: len(data) for name, data in files.items()}, largest)
     if manifest is not None:
@@ -277,9 +286,11 @@ def _refuse_link(given: str, name: str, mode: int) -> None:
         raise BundleError(f"In {given}, {name} is a link; put the file itself in its place")
 
 
-def _require_distinct(given: str, names: list[str]) -> None:
+def _require_good_names(given: str, names: list[str]) -> None:
     if len(names) > MOST_FILES:
         raise BundleError(f"{given} holds {len(names):,} files; the most is {MOST_FILES:,}")
+    for name in names:
+        _require_good_name(given, name)
     seen = {str(folder) for name in names for folder in PurePosixPath(name).parents}
     for name in names:
         if name in seen:
@@ -289,11 +300,13 @@ def _require_distinct(given: str, names: list[str]) -> None:
 
 def _require_fit(given: str, sizes: Mapping[str, int], largest: int) -> None:
     if (total := sum(sizes.values())) > largest:
-        name = max(sizes, key=sizes.__getitem__)
-        raise BundleError(
-            f"{given} is {_size(total)} unpacked, and the most is {_size(largest)}; "
-            f"its largest file is {name}, of {_size(sizes[name])}"
-        )
+        what = f"{given} is {_size(total)} unpacked, and the most is {_size(largest)}"
+        raise BundleError(f"{what}; its largest file is {_largest_file(sizes)}")
+
+
+def _largest_file(sizes: Mapping[str, int]) -> str:
+    name = max(sizes, key=sizes.__getitem__)
+    return f"{name}, of {_size(sizes[name])}"
 
 
 def _size(count: int) -> str:

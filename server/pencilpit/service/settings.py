@@ -62,3 +62,11 @@ class Settings:
     def max_upload_bytes(self) -> int:
         """The body that the largest bundle may take, as Base64 and with its files' names."""
         return self.max_body_bytes + (self.max_bundle_bytes * 3 // 2 if self.runner_key else 0)
+
+    def advice_on(self, body_limit: str) -> str:
+        """What to add to the refusal of a body that is over that limit."""
+        if body_limit != "max_upload_bytes":
+            return ""
+        if not self.runner_key:
+            return "; this server hosts no bots"
+        return f"; a bot may be {self.max_bundle_bytes / 2**20:,.1f} MB unpacked (max_bundle_bytes)"

@@ -57,10 +57,24 @@ def test_one_command_serves_and_one_hands_in_a_bot_that_is_then_rated(start_serv
     assert "WARNING" not in server.log
 
 
+@pytest.mark.parametrize("megabytes", [4.5, 40])
+def test_a_bot_that_is_too_large_is_told_its_largest_file_and_the_limit(
+    server, tmp_path, megabytes
+):
+    (folder := tmp_path / unique("heavy")).mkdir()
+    (folder / "bot.py").write_text(DICE)
+    (folder / "weights.bin").write_bytes(bytes(int(megabytes * 2**20)))
+    command = f"pencilpit submit {folder} --game tic-tac-toe --url {server.url}"
+    said = Author(tmp_path, {}).run(command, status=1).stderr
+    for words in (folder.name, f"weights.bin, of {megabytes:.1f}", " 4.0 MB"):
+        assert words in said
+
+
 def test_hosting_is_off_unless_it_is_asked_for(start_server, outside_plugins, server):
     plain = start_server(env=outside_plugins)
     ada = plain.player()
     assert "--runners" in refused(upload(ada, Ladder(ada, "main")), 403, "hosting_closed")
+    assert "no bots" in refused(upload(ada, Ladder(ada, "main"), "#" * 2**20), 413, "too_large")
     assert not (plain.data / "bundles").exists()
     for target, words in ((plain, "hosts no bots"), (server, "not this server's runner key")):
         runner = RunnerProcess(target, key="another-key-altogether")

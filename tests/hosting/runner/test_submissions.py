@@ -127,6 +127,7 @@ def test_hosted_bots_stop_at_their_number_and_then_play_only_a_newcomer_or_a_vis
         hand_in(player, ladder, by=by_hand)
     eventually(lambda: ladder.get()["started"])
     assert play_until_idle() == {ada.name: 4, bob.name: 4}
+    assert ladder.get()["waiting_for"] == "a new bot, as the hosted ones have had their matches"
     hand_in(cyd, ladder, by=by_hand)
     eventually(lambda: ladder.get()["started"] > 4)
     assert play_until_idle()[cyd.name] == 4
@@ -182,7 +183,8 @@ def test_a_bot_may_be_larger_than_other_bodies_but_not_than_its_limit(ada, open_
     ladder = open_ladder()
     assert hand_in(ada, ladder, padded(1_900_000), by=by_hand)["status"] == "entered"
     assert "bot.py" in refused(upload(ada, ladder, padded(2_000_000)), 422, "invalid_setup")
-    assert "max_upload_bytes" in refused(upload(ada, ladder, padded(4_100_000)), 413, "too_large")
+    said = refused(upload(ada, ladder, padded(4_100_000)), 413, "too_large")
+    assert "(max_upload_bytes); a bot may be 1.9 MB unpacked" in said
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,7 @@ class Endpoint:
         self._is_of_a_match = "/matches/{id}" in operation.path
         self._read_query, self._body_reader = _readers(operation)
         self._most_bytes: int = getattr(service.settings, operation.body_limit)
+        self._size_advice = service.settings.advice_on(operation.body_limit)
         self._content_type = (b"content-type", operation.media_type.encode())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -84,7 +85,9 @@ class Endpoint:
         if self._read_query:
             arguments["query"] = self._read_query(scope["query_string"])
         if self._body_reader:
-            body = await receive_body(receive, headers, self._most_bytes, operation.body_limit)
+            body = await receive_body(
+                receive, headers, self._most_bytes, operation.body_limit, self._size_advice
+            )
             value = parsing.decode_body(body, service.settings.max_nesting)
             arguments["body"] = parsing.read(self._body_reader, value)
         key = _idempotency_key(headers) if operation.takes_idempotency_key else None
@@ -179,7 +182,7 @@ def _idempotency_key(headers: Mapping[bytes, bytes]) -> str | None:
 
 
 async def receive_body(
-    receive: Receive, headers: Mapping[bytes, bytes], most: int, limit: str
+    receive: Receive, headers: Mapping[bytes, bytes], most: int, limit: str, advice: str = ""
 ) -> bytes:
     chunks, size = [], 0
     declared = int(headers.get(b"content-length", 0))
@@ -191,7 +194,7 @@ async def receive_body(
         size += len(message["body"])
         if not message.get("more_body") and size <= most:
             return b"".join(chunks)
-    raise Refusal("too_large", f"The body is over the limit of {most} bytes ({limit})")
+    raise Refusal("too_large", f"The body is over the limit of {most} bytes ({limit}){advice}")
 
 
 async def _refuse(send: Send, refusal: Refusal) -> None:

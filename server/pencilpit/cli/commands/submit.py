@@ -10,7 +10,7 @@ from pencilpit.cli.playing.joining import code_option, find_ladder
 from pencilpit.cli.playing.options import game_option, registration_key_option, split_roles
 from pencilpit.cli.playing.tokens import sign_in
 from pencilpit.hosting.bundles import pack
-from pencilpit_client import AsyncClient, PencilpitError
+from pencilpit_client import ApiError, AsyncClient, PencilpitError
 from pencilpit_client.shapes import Submission
 from pencilpit_client.transport import DEFAULT_URL
 
@@ -58,13 +58,18 @@ def submit(
         secret = token or await sign_in(visitor.url, name or bundle.name, registration_key)
         async with AsyncClient(visitor.url, secret.strip()) as client:
             found = await find_ladder(client, game_name, ladder, code)
-            made = await client.submit(
-                game_name,
-                found.name,
-                files={"bot.zip": bundle.data},
-                version=version,
-                roles=split_roles(",".join(roles)) if roles else None,
-            )
+            try:
+                made = await client.submit(
+                    game_name,
+                    found.name,
+                    files={f"{bundle.name}.zip": bundle.data},
+                    version=version,
+                    roles=split_roles(",".join(roles)) if roles else None,
+                )
+            except ApiError as error:
+                if error.code != "too_large":
+                    raise
+                raise PencilpitError(f"{bot} is {bundle.describe_size()}. {error}") from None
             made = await _follow(client, game_name, made)
         if made.status != "entered":
             raise PencilpitError(f"{bot} was not entered. {made.failure}")

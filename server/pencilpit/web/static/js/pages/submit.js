@@ -10,7 +10,7 @@ import { asPlayer } from "../sign_in.js";
 const MOST_SHOWN = 200;
 const WAIT_SECONDS = 10;
 const UPLOAD_SECONDS = 600;
-const STRAY = /(^|\/)(\.git|\.venv|__pycache__|__MACOSX)\//;
+const STRAY = /\/(\.|__pycache__\/|__MACOSX\/)/;
 
 const form = byId("upload");
 const { files, folder, ladder, code } = form.elements;
@@ -27,8 +27,18 @@ function base64(file) {
   });
 }
 
+/** The server would drop these too, but they may be far more than a request can hold. */
+function withoutStrays(found) {
+  const madeByTools = found.flatMap(({ webkitRelativePath: path }) => {
+    const [, parent, name] = /^(.*\/)(pyvenv\.cfg|Cargo\.toml)$/.exec(path) ?? [];
+    return name ? [name === "Cargo.toml" ? `${parent}target/` : parent] : [];
+  });
+  const isStray = (path) => STRAY.test(path) || madeByTools.some((each) => path.startsWith(each));
+  return found.filter((file) => !isStray(file.webkitRelativePath));
+}
+
 async function send() {
-  const chosen = [...files.files, ...folder.files].filter((f) => !STRAY.test(f.webkitRelativePath));
+  const chosen = [...files.files, ...withoutStrays([...folder.files])];
   if (!chosen.length) throw new Error("Choose your bot's file, zip or folder.");
   const pack = async (f) => ({ name: f.webkitRelativePath || f.name, base64: await base64(f) });
   const body = { files: await Promise.all(chosen.map(pack)), code: code.value.trim() || null };
