@@ -49,7 +49,8 @@ def _writing(
         return [Text(f"Still writing names: {', '.join(players[n] for n in view.to_move)}.")]
     own = view.written[viewer] or ()
     unused = [name for name in listed_names() if name not in own]
-    label = f"Name {len(own) + 1} of {names_each}: {'anyone' if any_names else 'from the list'}"
+    choice = "anyone" if any_names else "type to search the list of famous figures"
+    label = f"Name {len(own) + 1} of {names_each}: {choice}"
     move = {"type": "write", "name": "$0"}
     return [Field(label, move, LONGEST_NAME, unused[0], "Put in the hat", suggestions=unused)]
 
@@ -61,6 +62,8 @@ def _in_play(view: View, viewer: int | None, players: Sequence[str]) -> Board:
         f"Names to go: {view.hat}. Clues left in this turn: {view.clues_left}."
     )
     parts = [Text(progress, "small")]
+    if len(view.slips) > 1 and not slip.exchanges:
+        parts.append(Text(_fate(view.slips[-2], viewer, players)))
     if slip.name is None:
         parts.append(Text(f"{players[slip.giver]} drew a name."))
     else:
@@ -73,12 +76,23 @@ def _in_play(view: View, viewer: int | None, players: Sequence[str]) -> Board:
         )
     return [
         *parts,
-        *(_controls(view) if viewer in view.to_move else []),
+        *([] if viewer is None else _controls(view, viewer)),
     ]
 
 
-def _controls(view: View) -> Board:
-    if view.phase == "guessing":
+def _fate(slip: Slip, viewer: int | None, players: Sequence[str]) -> str:
+    if slip.outcome == "guessed":
+        return f"Right: it was {slip.name}."
+    what = "passed" if slip.outcome == "passed" else "ran out of clues"
+    return f"{_who(slip.giver, viewer, players)} {what}."
+
+
+def _controls(view: View, viewer: int) -> Board:
+    """A team keeps its fields all through its turn, so that a phone's keyboard stays up."""
+    giver = view.slips[-1].giver
+    if viewer % 2 != giver % 2:
+        return []
+    if viewer != giver:
         names, move = listed_names(), {"type": "guess", "name": "$0"}
         return [Field("Who is it?", move, LONGEST_NAME, names[0], "Guess", suggestions=names)]
     label, length = ("Your clue", LONGEST_CLUE) if view.round == 1 else ("One word", LONGEST_WORD)

@@ -236,7 +236,7 @@ def _why_not_listed(name: str) -> str | None:
         return None
     meant = [each for each in listed_names() if set(words_in(name)) <= set(words_in(each))]
     cure = f"did you mean {' or '.join(meant[:3])}?" if meant else "choose one that is"
-    return f"{name} is not in the list of figures, figures.json; {cure}"
+    return f"{name} is not in the list of figures; {cure}"
 
 
 def _guessers(state: State) -> list[int]:

@@ -29,14 +29,14 @@ def draw(view: View, viewer: int | None, names: Sequence[str]) -> Board:
         return [Field(label, {"type": "word", "word": "$0"}, 40, "pencil", "Set")]
     lives = f"{view.lives} {'life' if view.lives == 1 else 'lives'} left"
     missed = f" Missed: {' '.join(view.misses.upper())}" if view.misses else ""
-    tried = view.pattern + view.misses
+    tried, is_unsolved = view.pattern + view.misses, BLANK in view.pattern
+    guesser_has = "You have" if viewer == GUESSER else f"{names[GUESSER]} has"
     parts: list[Drawing | Text | Buttons] = [
-        Drawing(22, 18, _STROKES[: MOST_LIVES - view.lives], label=f"The gallows: {lives}"),
         Text(" ".join(view.pattern.upper()), "large", monospaced=True),
-        Text(f"{names[GUESSER]} has {lives}.{missed}"),
+        *([Text(f"The word is {view.word.upper()}.")] if view.word and is_unsolved else []),
+        Drawing(22, 18, _STROKES[: MOST_LIVES - view.lives], label=f"The gallows: {lives}"),
+        Text(f"{guesser_has} {lives}.{missed}"),
     ]
-    if view.word and BLANK in view.pattern:
-        parts.append(Text(f"The word is {view.word.upper()}."))
     if viewer == GUESSER:
         # A used key stays, inert, or the second half of a double tap would land on its neighbour.
         keys = [Button(k.upper(), None if k in tried else Guess(k)) for k in ascii_lowercase]

@@ -63,7 +63,7 @@ class Hangman(Game[State, Move, View], frozen=True):
             if len(move.word) < SHORTEST:
                 return f"{move.word} is too short; a word has at least {SHORTEST} letters"
             if not is_listed(move.word):
-                return f"{move.word} is not in the word list, words.txt; choose another word"
+                return f"{move.word} is not in the word list; choose another word"
         elif seat == SETTER:
             return 'you are the setter; send a move of type "word"'
         elif move.letter in state.pattern + state.misses:

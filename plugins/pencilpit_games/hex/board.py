@@ -35,7 +35,9 @@ def draw(view: Position, names: Sequence[str], *, may_swap: bool) -> Board:
         Text(f"{names[1]} (square, O) joins left and right.", "small"),
     ]
     swap = [Buttons([Button("Swap: take over that stone", Swap())])] if may_swap else []
-    return [drawing, *swap, *goals]
+    was_swapped = view.moves == 2 and not any(STONES[0] in row for row in view.rows)
+    news = [Text(f"{names[1]} swapped, and took over the first stone.")] if was_swapped else []
+    return [drawing, *swap, *news, *goals]
 
 
 def _hexagon(view: Position, place: Place) -> Polygon:

@@ -33,7 +33,7 @@ def draw(view: Position, names: Sequence[str], *, is_over: bool) -> Board:
     parts: list[Grid | Text] = [Grid(rows, column_names(9), row_names(9), block=3)]
     if not is_over:
         where = "any open board" if view.target is None else f"the {BOARD_NAMES[view.target]} board"
-        parts.append(Text(f"{names[view.seat]} ({MARKS[view.seat]}) must play in {where}."))
+        parts.append(Text(f"{names[view.seat]} ({MARKS[view.seat]}) plays in {where}."))
     for name, mark in zip(names, MARKS, strict=True):
         if won := [BOARD_NAMES[board] for board in range(9) if view.results[board] == mark]:
             parts.append(Text(f"{name} ({mark}) has these boards: {', '.join(won)}.", "small"))
