@@ -32,7 +32,7 @@ def test_a_move_that_cannot_be_listed_is_made_on_a_form_from_its_schema(visit, c
     assert is_my_turn(page)
     page.locator("#board select").first.select_option("Leave")
     button(page, "Play").click()
-    expect_news(page, "Finished with a payoff of 2.")
+    expect_news(page, "Finished with a score of 2.")
     order = {"type": "order", "dish": "pie", "sizes": [3, 12], "note": MARKUP, "hot": True}
     moves = [each["move"] for each in record_of(closed_server, page)["moves"]]
     assert moves == [order, {"type": "leave"}]

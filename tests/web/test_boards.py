@@ -45,7 +45,7 @@ def test_a_move_is_built_by_clicks_with_a_preview_and_undone(visit, closed_serve
     expect_spelt("F")
     page.keyboard.type("ee")
     button(page, "Send").click()
-    expect_news(page, "Finished with a payoff of 1.")
+    expect_news(page, "Finished with a score of 1.")
     assert moves_of(closed_server, page) == ["FEE"]
 
 
@@ -93,7 +93,7 @@ def test_shapes_have_labels_and_one_tab_stop_and_a_field_sends_a_number(visit, c
         page.keyboard.press(f"Arrow{key}")
         expect(button(page, name)).to_be_focused()
     page.keyboard.press("Enter")
-    expect_news(page, "Finished with a payoff of 1.")
+    expect_news(page, "Finished with a score of 1.")
     assert moves_of(closed_server, page) == [-12, 2]
 
 
@@ -176,3 +176,53 @@ def test_small_cells_can_be_enlarged_on_a_phone(visit, server, ada, bob):
     expect(page.locator("#moves .said")).to_have_text(f"{ada.name}: k11")
     button(page, "Show the whole board").tap()
     expect(page.locator(".drawing")).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_button_that_confirms_a_tap_keeps_clear_of_the_square(visit, server, ada, bob):
+    page = visit(server, start("gomoku", ada, bob), ada, **SHORT_PHONE)
+    assert is_my_turn(page)
+    corner = square(page, "row 14, column 7")
+    corner.evaluate("(each) => each.scrollIntoView({block: 'end'})")
+    corner.tap()
+    confirm, aimed = button(page, "Play row 14, column 7").bounding_box(), corner.bounding_box()
+    assert confirm["y"] + confirm["height"] + 40 <= aimed["y"]
+
+
+def test_whose_move_it_is_and_the_clock_stay_in_view_over_a_long_board(visit, server, ada, bob):
+    path = start("mastermind", ada, bob)
+    for kind in ("secret", *["guess"] * 6):
+        for player in (ada, bob):
+            send(player, path, type=kind, code="RRRR" if kind == "guess" else "GGGG")
+    page = visit(server, path, ada, **SHORT_PHONE)
+    ribbon = page.locator("#ribbon")
+    expect(ribbon).to_be_in_viewport()
+    expect(ribbon).to_have_text(re.compile(r"Your move\.\d+:\d\d"))
+    send(ada, path, type="guess", code="RRRR")
+    expect(ribbon).to_contain_text(f"{bob.name} to move.")
+    page.evaluate("scrollTo(0, 0)")
+    expect(ribbon).to_be_hidden()
+
+
+def test_a_score_under_a_board_is_brought_into_view_with_it(visit, server, ada, bob):
+    phone = PHONE | {"viewport": {"width": 375, "height": 667}}
+    page = visit(server, start("dots-and-boxes", ada, bob), ada, **phone)
+    for part in (".drawing", ".sheet"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_missing_letter_is_read_out_and_the_word_shows_at_the_end(visit, server, ada, bob):
+    path = start("hangman", ada, bob)
+    send(ada, path, type="word", word="noon")
+    page = visit(server, path, bob, **SHORT_PHONE)
+    button(page, "O").tap()
+    expect(page.get_by_role("img", name="blank")).to_have_count(2)
+    expect(page.get_by_text(re.compile(r"You have \d+ lives left"))).to_be_visible()
+    bob.post(f"/v1{path}/resign").raise_for_status()
+    expect(page.get_by_text("The word is NOON.")).to_be_in_viewport()
+
+
+def test_a_swap_in_hex_is_told(visit, server, ada, bob):
+    path = start("hex", ada, bob)
+    send(ada, path, type="place", row=2, column=5)
+    button(visit(server, path, bob), "Swap: take over that stone").click()
+    expect(visit(server, path, ada).get_by_text(f"{bob.name} swapped")).to_be_visible()

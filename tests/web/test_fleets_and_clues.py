@@ -4,7 +4,17 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.visitors import PHONE, button, expect_to_fit, is_my_turn, record_of, square, start
+from tests.web.visitors import (
+    PHONE,
+    button,
+    expect_news,
+    expect_to_fit,
+    is_my_turn,
+    record_of,
+    send,
+    square,
+    start,
+)
 
 
 def test_a_fleet_is_laid_out_by_clicks_and_then_fires(visit, server, ada):
@@ -44,3 +54,25 @@ def test_a_name_and_a_clue_stay_text_and_a_clue_may_not_give_the_name_away(visit
     expect(page.locator("#board").get_by_text(clue)).to_be_visible()
     expect(page.locator("#board img, #board b")).to_have_count(0)
     expect_to_fit(page)
+
+
+def test_a_giver_keeps_the_keyboard_and_hears_of_a_right_guess(visit, server, ada, bob):
+    players = [ada, server.player("cy"), bob, server.player("di")]
+    path = start("celebrities", *players, options={"names": 1, "any_names": True})
+    for player, name in zip(players, ["Tom", "Dick", "Harry", "Sally"], strict=True):
+        send(player, path, type="write", name=name)
+    page = visit(server, path, ada, **PHONE)
+    page.get_by_label("Your clue").fill("a friend")
+    page.keyboard.press("Enter")
+    expect_news(page, f"{bob.name} to move.")
+    drawn = ada.get(f"/v1{path}").json()["view"]["slips"][0]["name"]
+    send(bob, path, type="guess", name=drawn)
+    expect(page.get_by_text(f"Right: it was {drawn}.")).to_be_visible()
+    expect(page.get_by_label("Your clue")).to_be_focused()
+
+
+def test_the_page_stays_put_when_a_pressed_button_is_redrawn(visit, server, ada, bob):
+    phone = PHONE | {"viewport": {"width": 375, "height": 667}}
+    page = visit(server, start("battleship", ada, bob), ada, **phone)
+    button(page, "Place the rest at random").tap()
+    expect(button(page, "Deploy the fleet")).to_be_in_viewport(ratio=1)

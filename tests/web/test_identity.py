@@ -3,7 +3,7 @@ from types import SimpleNamespace
 from playwright.sync_api import expect
 
 from tests.servers import unique
-from tests.web.visitors import KEY, button, expect_news, member, square, start
+from tests.web.visitors import KEY, PHONE, button, expect_news, member, square, start
 
 
 def test_a_friend_joins_by_link_with_the_registration_key(visit, closed_server):
@@ -50,3 +50,14 @@ def test_a_stale_token_leaves_a_spectator_who_can_come_back_with_a_good_one(visi
     button(page, "Forget me in this browser").click()
     expect(button(page, "Pick a name")).to_be_visible()
     assert ada.token not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_the_token_is_where_signing_in_says_that_it_is(visit, server, ada, bob):
+    page = visit(server, "/", ada, **PHONE)
+    page.locator("#who a").tap()
+    expect(page.get_by_role("link", name="Your token")).to_be_in_viewport()
+    page.get_by_role("link", name="Your token").tap()
+    expect(page.get_by_role("group", name="Your token")).to_be_in_viewport()
+    page.goto(f"/players/{bob.name}")
+    expect(page.locator("#about")).not_to_be_empty()
+    expect(page.get_by_role("link", name="Your token")).to_have_count(0)

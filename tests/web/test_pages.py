@@ -102,3 +102,30 @@ def test_your_seat_outlasts_a_change_of_players_or_you_are_told(visit, server):
         players.select_option(count)
         expect(seat).to_have_value(kept)
         expect(page.get_by_text("so you now have Seat 0")).to_have_count(int(is_told))
+
+
+def test_a_teammate_is_not_called_an_opponent(visit, server):
+    page = visit(server, "/games/celebrities")
+    page.get_by_text("Seat, clock and options").click()
+    for seat, labels in [
+        ("0", ["Opponent 1", "Teammate", "Opponent 2"]),
+        ("2", ["Teammate", "Opponent 1", "Opponent 2"]),
+        ("any", ["Other player 1", "Other player 2", "Other player 3"]),
+    ]:
+        page.get_by_label("Your seat").select_option(seat)
+        expect(page.locator("#table label")).to_contain_text(["Players", *labels])
+
+
+def test_the_reference_tries_the_main_ladder_until_another_is_made(visit, server, ada):
+    page = visit(server, "/docs?game=nim", ada)
+    standings, making = (
+        page.locator(f'details:has([data-method="{method}"][data-path$="{end}"])')
+        for method, end in [("GET", "/standings"), ("POST", "/ladders")]
+    )
+    for each in (standings, making):
+        each.locator("summary").first.click()
+    path = standings.get_by_label("Path and query")
+    expect(path).to_have_value("/v1/games/nim/ladders/main/standings")
+    making.get_by_label("Body").fill(f'{{"name": "{ada.name}"}}')
+    button(making, "Send").click()
+    expect(path).to_have_value(f"/v1/games/nim/ladders/{ada.name}/standings")

@@ -142,3 +142,28 @@ def test_an_opening_is_marked_and_an_abort_is_explained(visit, server, ada, bob)
     expect(page.locator("#moves small")).to_have_text(["opening", "opening"])
     ada.post(f"{ladder.path}/abort").raise_for_status()
     expect(page.locator("#news")).to_contain_text("Aborted by its contest")
+
+
+def test_a_move_that_a_proxy_fails_at_is_pending_until_it_gets_through(visit, server, ada, bob):
+    page = visit(server, start("tic-tac-toe", ada, bob), ada, excused="500")
+    expect_news(page, "Your move.")
+    page.route("**/moves?legal=false", lambda route: route.fulfill(status=500, body="Oops"))
+    square(page, "b2").click()
+    expect(page.locator(".pending")).to_have_text("Sending your move…")
+    page.unroute("**/moves?legal=false")
+    expect(square(page, "b2, X")).to_be_visible()
+    expect(page.locator("#refusal")).to_be_empty()
+
+
+def test_a_step_of_a_replay_is_copied_as_a_link(visit, server, ada, bob):
+    path = start("tic-tac-toe", ada, bob)
+    send(ada, path, type="mark", square=4)
+    send(bob, path, type="mark", square=0)
+    ada.post(f"/v1{path}/resign").raise_for_status()
+    page = visit(server, path, permissions=["clipboard-read", "clipboard-write"])
+    button(page, "Previous step").click()
+    button(page, "Copy a link to this step").click()
+    link = f"{server.url}{path}?at=1"
+    eventually(lambda: page.evaluate("navigator.clipboard.readText()") == link)
+    # With no secrets, every seat saw the same.
+    expect(page.get_by_label("Point of view")).to_have_count(0)

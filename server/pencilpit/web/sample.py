@@ -21,6 +21,7 @@ _LATEST_SHOWN = 20
 _MOST_SECONDS = 0.25
 """Of play, not counting its slowest step, which may have loaded something."""
 _TRIES = 8
+_NAMES = ("ada", "bob", "cy", "di")
 
 
 class Sample(Struct, frozen=True):
@@ -71,5 +72,6 @@ def _play(plugin: Plugin) -> Sample:
         if sum(took) - max(took) > _MOST_SECONDS:
             break
     shown = positions[min(len(positions) // 2, _LATEST_SHOWN)]
-    board = draw_board(plugin, options, shown.view(0), 0, [None] * shown.seats)
+    names = [*_NAMES, *[None] * shown.seats][: shown.seats]
+    board = draw_board(plugin, options, shown.view(0), 0, names)
     return Sample(json.decode(board), tuple(by_type.values()), shown)

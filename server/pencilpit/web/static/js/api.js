@@ -65,7 +65,8 @@ export async function request(method, path, options) {
   const { status, content } = await persist(address(path, query), init, seconds, signal, read);
   if (status < 400) return content;
   if (status === 401 && token === me()?.token) setAside();
-  throw new Problem(content?.detail ? content : { code: "unknown", detail: `Error ${status}` });
+  const detail = `That did not get through (error ${status}). Try again`;
+  throw new Problem(content?.detail ? content : { code: "unknown", detail });
 }
 
 async function persist(url, init, seconds, signal, read) {
@@ -87,14 +88,19 @@ async function fetchOnce(url, init, seconds, signal, read) {
   const signals = [AbortSignal.timeout(seconds * 1000), signal].filter(Boolean);
   try {
     const reply = await fetch(url, { ...init, signal: AbortSignal.any(signals) });
-    // Nobody is there to repeat a read. A write that the server fails at is left to its sender.
-    if (init.method === "GET" ? reply.status >= 500 : OUTAGES.includes(reply.status)) return null;
+    if (isOutage(reply, init.method)) return null;
     note(() => troubled.clear());
     const content = reply.ok ? await read(reply) : await reply.json().catch(() => null);
     return { status: reply.status, content };
   } catch {
     return null;
   }
+}
+
+/** Nobody is there to repeat a read. A write that fails with a reason is left to its sender. */
+function isOutage({ status, headers }, method) {
+  const hasReason = headers.get("Content-Type")?.startsWith("application/problem+json");
+  return OUTAGES.includes(status) || (status >= 500 && (method === "GET" || !hasReason));
 }
 
 /** Whether the server is out of reach just now. */

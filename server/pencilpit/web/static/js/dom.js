@@ -34,7 +34,10 @@ export function fill(parent, ...children) {
   const nodes = present(children).map((each) => (each instanceof Node ? each : new Text(each)));
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
   const scrolled = [...parent.querySelectorAll(".scrolls")].map((each) => each.scrollLeft);
-  for (const old of [...parent.childNodes]) if (!nodes.includes(old)) old.remove();
+  const leaving = [...parent.childNodes].filter((old) => !nodes.includes(old));
+  // Losing the focus lays the page out. Were it half empty by then, it would scroll to the top.
+  leaving.find((old) => old.contains(focused))?.remove();
+  for (const old of leaving) old.remove();
   nodes.forEach((node, index) => {
     const there = parent.childNodes[index] ?? null;
     if (there !== node) parent.insertBefore(node, there);

@@ -40,6 +40,7 @@ export function attempt(problem, task) {
       await task(event);
     } catch (error) {
       say(problem, error.message);
+      problem.scrollIntoView({ block: "nearest" });
     } finally {
       busy = false;
     }

@@ -1,5 +1,5 @@
 // Lets a reader of the reference send a request, or copy it as a curl command. What one reply gives,
-// a player or a match, carries over to the other requests.
+// a player, a match or a ladder, carries over to the other requests.
 
 import { copyable } from "./copying.js";
 import { fill, h } from "./dom.js";
@@ -12,8 +12,8 @@ const LONGEST_REPLY = 20_000;
 const REGISTER = "/v1/players";
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
-/** By the word before it in a path, such as `matches`: the id of the last that was made here. */
-const madeIds = {};
+/** By the word before it in a path, such as `matches`: the id or name of the last made here. */
+const made = { ladders: "main" };
 const refreshers = [];
 const refreshAll = () => refreshers.forEach((refresh) => refresh());
 onChange(refreshAll);
@@ -52,7 +52,7 @@ export function offerTrial(root) {
     const reply = await fetch(url(), { method, headers, body: body ? content.value : null });
     const { text, value } = await read(reply);
     const status = h("p", null, h("b", null, `${reply.status} ${reply.statusText}`));
-    if (reply.status === 201 && value?.id) madeIds[path.split("/").at(-1)] = value.id;
+    if (reply.status === 201) made[path.split("/").at(-1)] = value?.id ?? value?.name;
     const carried = reply.ok && value?.token && carryOver(value);
     fill(answer, status, h("pre", { tabindex: 0 }, h("code", null, text)), carried || null);
     refreshAll();
@@ -75,7 +75,7 @@ export function offerTrial(root) {
 
 const examplePath = (path) =>
   path
-    .replace(/(\w+)\/\{id\}/, (blank, kind) => (madeIds[kind] ? `${kind}/${madeIds[kind]}` : blank))
+    .replace(/(\w+)\/\{(id|ladder)\}/g, (blank, kind) => (made[kind] ? `${kind}/${made[kind]}` : blank))
     .replace("players/{name}", (blank) => (me() ? `players/${me().name}` : blank));
 
 /** The examples call their caller "ada". */

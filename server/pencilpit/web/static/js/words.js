@@ -1,8 +1,9 @@
 // Numbers, times and results, in words.
 
 export const figure = (number) => number.toLocaleString("en");
-export const rounded = (number) => String(Math.round(number)).replace("-", "−");
-export const signed = (number) => `${number > 0 ? "+" : ""}${number}`.replace("-", "−");
+const minus = (number) => String(number).replace("-", "−");
+export const rounded = (number) => minus(Math.round(number));
+export const signed = (number) => `${number > 0 ? "+" : ""}${minus(number)}`;
 export const count = (number, one, many = `${one}s`) =>
   `${figure(number)} ${number === 1 ? one : many}`;
 export const and = (names) => new Intl.ListFormat("en-GB").format(names);
@@ -100,7 +101,7 @@ export function outcome(match, you = null) {
   const fault = causes.every((each) => each.fault);
   const cause = lapsed.length ? ` ${names(lapsed)} ${forfeited(match, { reason, fault })}.` : "";
   if (payoffs.length === 1) {
-    return won.length ? `Finished with a payoff of ${payoffs[0]}.` : `${names([0])} lost.${cause}`;
+    return won.length ? `Finished with a score of ${minus(payoffs[0])}.` : `${names([0])} lost.${cause}`;
   }
   return `${won.length ? `${names(won)} won` : "A draw"}.${cause}`;
 }

@@ -7,7 +7,7 @@ import { sitter } from "../words.js";
 import { MoveForm, outline } from "./bare.js";
 import { Draft } from "./draft.js";
 import { Field } from "./field.js";
-import { Hand, hasMouse, isOpen } from "./hand.js";
+import { Hand, SMALLEST_SURE_TARGET, hasMouse, isOpen } from "./hand.js";
 import { drawParts, elementsOf } from "./parts.js";
 import { withSliding } from "./sliding.js";
 import { Zoom } from "./zoom.js";
@@ -16,6 +16,8 @@ const BUTTONS = ".field, .buttons, .move-form";
 const PICTURES = ".grid-frame, .grids, .drawing";
 const MOST_TARGETS = 12;
 const PROMPT_MS = 400;
+/** A board within this share of the window's height is shown whole, scores and all. */
+const ROOMY = 0.8;
 
 export class Board {
   #root;
@@ -87,6 +89,7 @@ export class Board {
     const confirmation = hand.toMove && hand.aim && this.#confirmation(hand.aim);
     fill(this.#root, this.#zoom.wrap(nodes, hand.seated), confirmation, this.#pending);
     this.#zoom.settle(this.#root);
+    if (confirmation) keepClear(confirmation, this.#root.querySelector(".held"));
   }
 
   #view() {
@@ -163,7 +166,8 @@ export class Board {
     if (this.#root.getBoundingClientRect().bottom < 0) return;
     const picture = this.#root.querySelector(".offered")?.closest(".grid-frame, .drawing");
     const last = [...this.#root.querySelectorAll(BUTTONS)].at(-1);
-    for (const each of [last, picture]) each?.scrollIntoView({ block: "nearest" });
+    const whole = this.#root.offsetHeight < ROOMY * innerHeight ? this.#root : null;
+    for (const each of [whole, last, picture]) each?.scrollIntoView({ block: "nearest" });
   }
 
   /** A letter presses its button, or picks up its piece. An arrow enters the grid. */
@@ -185,6 +189,12 @@ export class Board {
     clicks[0]();
     this.#root.querySelector(".cell.held")?.focus();
   }
+}
+
+/** A tap that corrects the aim by a square must not land on the button that plays it. */
+function keepClear(button, aimed) {
+  const gap = button.getBoundingClientRect().top - aimed?.getBoundingClientRect().bottom;
+  button.classList.toggle("above", gap < SMALLEST_SURE_TARGET);
 }
 
 function offersMoves(parts) {

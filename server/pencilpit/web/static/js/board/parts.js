@@ -11,7 +11,7 @@ const DRAW = {
   table: drawTable,
   drawing: drawDrawing,
   text: ({ text, size = "normal", monospaced }) =>
-    h("p", { class: ["words", size, monospaced && "monospaced scrolls"] }, text),
+    h("p", { class: ["words", size, monospaced && "monospaced scrolls"] }, withBlanks(text)),
   buttons: (part, hand, key) => hand.seated && drawButtons(part, hand, key),
   field: (part, hand) => hand.seated && hand.field.draw(part, hand.toMove),
 };
@@ -29,6 +29,12 @@ export function drawParts(parts, hand) {
     else drawn.push(pairing(part) ? h("div", { class: "grids" }, element) : element);
   });
   return drawn;
+}
+
+/** A screen reader passes over an underscore, though one alone stands for a missing letter. */
+function withBlanks(text) {
+  const blank = () => h("span", { role: "img", "aria-label": "blank" }, "_");
+  return text.split(/(?<!\S)(_)(?!\S)/).map((piece, index) => (index % 2 ? blank() : piece));
 }
 
 function pairing({ type, seat, title } = {}) {

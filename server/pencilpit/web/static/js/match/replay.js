@@ -51,7 +51,8 @@ export class Replay {
       iconButton(COPY, (event) => this.#copyLink(event.currentTarget)),
     ];
     const steps = h("div", { class: "steps-row" }, this.#slider, this.#counter);
-    fill(root, steps, h("div", { class: "row" }, h("div", null, buttons), this.#viewpoints()));
+    const viewpoints = given.hasSecrets && this.#viewpoints();
+    fill(root, steps, h("div", { class: "row" }, h("div", null, buttons), viewpoints));
     root.hidden = false;
     document.addEventListener("keydown", (event) => this.#onKey(event));
     this.#show();

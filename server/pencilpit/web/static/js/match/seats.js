@@ -10,11 +10,13 @@ const LOW_MS = 10_000;
 
 export class Seats {
   #root;
+  #ribbonClock;
   #match = null;
   #since = 0;
 
-  constructor(root) {
-    this.#root = root;
+  /** `ribbonClock` repeats the clock that matters most: the viewer's, or else a mover's. */
+  constructor(root, ribbonClock) {
+    [this.#root, this.#ribbonClock] = [root, ribbonClock];
     setInterval(() => isCutOff() || this.#tick(), 250);
   }
 
@@ -28,13 +30,17 @@ export class Seats {
   }
 
   #tick() {
+    if (this.#match?.status !== "playing") return;
+    const { to_move: movers, seat: own, clock } = this.#match;
     const spent = performance.now() - this.#since;
-    this.#root.querySelectorAll(".clock").forEach((face, seat) => {
-      const isRunning = this.#match.to_move.includes(seat);
-      const left = Math.max(0, this.#match.clock.left_ms[seat] - (isRunning ? spent : 0));
+    const set = (face, seat) => {
+      const isRunning = movers.includes(seat);
+      const left = Math.max(0, clock.left_ms[seat] - (isRunning ? spent : 0));
       say(face, reading(left));
       face.classList.toggle("low", isRunning && left < LOW_MS);
-    });
+    };
+    this.#root.querySelectorAll(".clock").forEach(set);
+    set(this.#ribbonClock, movers.includes(own) ? own : movers[0]);
   }
 }
 
@@ -59,12 +65,18 @@ function line(match, seat, forfeits) {
       { class: "sitter" },
       name ? playerLink(name) : h("span", { class: "faint" }, "Open seat"),
       versionTag(match.versions?.[seat]),
-      h("small", null, [seatName(match, seat), ...notes].filter(Boolean).join(" · ")),
+      h("small", null, describe(match, seat, notes.filter(Boolean))),
       isToMove && unseen(", to move"),
     ),
     match.status === "playing" && h("span", { class: "clock", role: "timer", hidden: Boolean(forfeit) }),
     payoff !== undefined && h("span", { class: "payoff" }, unseen("Payoff "), signed(payoff)),
   );
+}
+
+/** A bare number is on the seat's mark too, so a narrow screen may leave it out. */
+function describe(match, seat, notes) {
+  const name = seatName(match, seat) + (notes.length ? " · " : "");
+  return [h("span", { class: !match.roles && "numbered" }, name), notes.join(" · ")];
 }
 
 export function seatMark(seat) {

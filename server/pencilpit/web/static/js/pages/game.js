@@ -29,15 +29,15 @@ function offer(game) {
 
   function draw() {
     while (opponents.length < size.value - 1) opponents.push(opponent(game, opponents.length));
-    const name = (index) => (size.value > 2 ? `Opponent ${index + 1}` : "Opponent");
-    fill(byId("table"), sizeLabel, seated().map((each, index) => label(name(index), each)), reseated);
-    const layout = game.layouts.find((each) => each.seats === Number(size.value));
-    const place = (n) => (layout?.roles ? seatName(layout, n) : n);
+    const layout = game.layouts.find((each) => each.seats === Number(size.value)) ?? {};
+    const place = (n) => seatName(layout, n);
     const seats = Array.from({ length: size.value }, (_, n) => h("option", { value: n }, place(n)));
     fill(seat, seats, h("option", { value: "any" }, "At random"));
     const isGone = Number(wantedSeat) >= Number(size.value);
     seat.value = isGone ? "0" : wantedSeat;
-    const instead = `so you now have ${seatName(layout ?? {}, 0)}`;
+    const labels = othersLabels(seated().length, layout, seat.value);
+    fill(byId("table"), sizeLabel, seated().map((each, index) => label(labels[index], each)), reseated);
+    const instead = `so you now have ${place(0)}`;
     say(reseated, isGone ? `${size.value} players leave out the seat that you chose, ${instead}.` : "");
     byId("invite").hidden = !game.bots.length || size.value < 2;
   }
@@ -62,13 +62,26 @@ function offer(game) {
   size.addEventListener("change", draw);
   seat.addEventListener("change", () => {
     wantedSeat = seat.value;
-    say(reseated, "");
+    draw();
   });
   draw();
   const form = byId("new-match");
   form.addEventListener("submit", attempt(form.querySelector(".problem"), start));
   form.addEventListener("invalid", () => (form.querySelector("details").open = true), true);
   byId("play").disabled = byId("invite").disabled = false;
+}
+
+/** What the other seats are to the visitor's, in order: "Opponent 1", "Teammate", "Opponent 2". */
+function othersLabels(count, { teams }, own) {
+  const kinds = Array.from({ length: count }, (_, index) => {
+    if (!teams) return "Opponent";
+    if (own === "any") return "Other player";
+    return teams[index < own ? index : index + 1] === teams[own] ? "Teammate" : "Opponent";
+  });
+  const among = (some, kind) => some.filter((each) => each === kind).length;
+  return kinds.map((kind, index) => {
+    return among(kinds, kind) > 1 ? `${kind} ${among(kinds.slice(0, index), kind) + 1}` : kind;
+  });
 }
 
 /** The house bots in turn, starting with the second weakest. */

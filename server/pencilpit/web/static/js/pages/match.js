@@ -19,7 +19,7 @@ const page = gamePage(given.game, "matches", given.id);
 const title = document.title;
 const follower = new Follower(`${page}/scene`);
 const lookAgain = () => follower.lookAgain();
-const seats = new Seats(byId("seats"));
+const seats = new Seats(byId("seats"), byId("ribbon-clock"));
 const log = new MoveLog({
   root: byId("moves"),
   announcer: byId("last-move"),
@@ -69,6 +69,9 @@ function showSurroundings(scene) {
   say(byId("news"), news(scene));
   say(byId("trouble"), "");
   byId("news").className = match.turn === null ? "" : "yours";
+  say(byId("ribbon-news"), news(scene));
+  byId("ribbon").hidden = match.status !== "playing";
+  byId("ribbon").classList.toggle("to-move", match.turn !== null);
   seats.show(scene);
   const standing = [match.status, match.seat, match.joined, scene.is_out];
   refill(byId("actions"), standing, () => actions(scene, lookAgain));
@@ -101,5 +104,10 @@ async function showEnded(scene) {
   if (ended.view === null) return board.cover(empty("This match ended before it began."));
   return board.show(ended, { seated: false });
 }
+
+// A long board pushes the news and the clocks off the screen, and the ribbon stands in for them.
+new IntersectionObserver((changes) => {
+  byId("ribbon").classList.toggle("needed", !changes.at(-1).isIntersecting);
+}).observe(byId("news"));
 
 follower.follow(showLive, complain).then(showEnded).catch(complain);

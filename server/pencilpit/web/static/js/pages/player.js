@@ -70,7 +70,7 @@ function showOutcomes() {
 const showLists = () => Promise.all([showRatings(), showDuels(), showMatches()]).then(scrollBack);
 
 function showAccount() {
-  byId("account").hidden = me()?.name !== player;
+  byId("account").hidden = byId("to-account").hidden = me()?.name !== player;
   if (byId("account").hidden) return;
   const warning = `Without its token, nobody can play as ${player} again. Forget it?`;
   const onclick = () => confirm(warning) && forget();
