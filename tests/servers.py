@@ -127,11 +127,14 @@ class Server:
         data = self.flags[self.flags.index("--data") + 1] if "--data" in self.flags else self.data
         return {"PENCILPIT_REDIS_URL": self.cluster_url, "PENCILPIT_REDIS_PREFIX": _prefix(data)}
 
-    def store_flags(self, data=None):
-        """What an admin command needs to reach its data, or another folder's."""
-        data = data or self.data
-        cluster = "--redis-url", self.cluster_url, "--redis-prefix", _prefix(data)
-        return "--data", data, *(cluster if self.cluster_url else ())
+    @property
+    def prefix(self):
+        return _prefix(self.data) if self.cluster_url else "pencilpit"
+
+    def store_flags(self):
+        """What an admin command needs to reach its data."""
+        cluster = "--redis-url", self.cluster_url, "--redis-prefix", self.prefix
+        return "--data", self.data, *(cluster if self.cluster_url else ())
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)

@@ -20,6 +20,7 @@ from tests.hosting.runner.runners import (
     settled,
     upload,
 )
+from tests.redis_server import RedisServer
 from tests.servers import eventually
 
 FLAGS = "--max-submissions=4", "--max-bundle-bytes=2000000", "--hosted-matches=4"
@@ -257,9 +258,20 @@ def test_a_restored_backup_has_the_bots_and_their_pending_trials(
     assert "was made, but without" in admin_refusal("backup", tmp_path / "partial", *elsewhere)
     by_hand.claim().play_out()
 
-    admin("restore", file, *server.store_flags(tmp_path / "copy"))
-    copy = start_server("--data", tmp_path / "copy", "--runner-key", KEY, env=outside_plugins)
-    source, again = f"{ladder.path}/submissions/{made['id']}/source", copy.client(token=ada.token)
-    assert again.get(source).content == ada.get(source).content
-    HandRunner(copy).claim().play_out()
-    assert settled(again, ladder, made)["status"] == "entered"
+    with RedisServer(tmp_path / "redis") as redis:
+        where = (
+            "--redis-url",
+            redis.url,
+            "--redis-prefix",
+            server.prefix,
+            "--bundles",
+            tmp_path / "b",
+        )
+        admin("restore", file, *where)
+        copy = start_server(*where, "--runner-key", KEY, env=outside_plugins)
+        source = f"{ladder.path}/submissions/{made['id']}/source"
+        again = copy.client(token=ada.token)
+        assert again.get(source).content == ada.get(source).content
+        HandRunner(copy).claim().play_out()
+        assert settled(again, ladder, made)["status"] == "entered"
+        copy.stop()
