@@ -250,15 +250,3 @@ def test_the_sheets_keep_names_as_text_and_agree_with_the_records(server, owner)
         assert row["match"].lstrip("'") == record["id"]
         assert [row["player_0"], row["player_1"]] == [f"'{name}" for name in record["players"]]
         assert [float(row["payoff_0"]), float(row["payoff_1"])] == record["result"]["payoffs"]
-
-
-def test_a_client_that_looks_before_it_signs_in_gets_a_hidden_ladders_name_and_nothing_else(
-    server, ada, bob
-):
-    ladder = Ladder.open(ada, hidden=True, players=[ada.name, "house-random"])
-    path = ladder.path.replace(ladder.name, "hidden:{}")
-    real, absent = (ok(server.public.get(path.format(n))) for n in (ladder.name.upper(), "absent"))
-    assert real == absent | {"name": ladder.name}
-    assert ok(ada.get(path.format(ladder.name)))["owner"] == ada.name
-    refused(bob.get(path.format(ladder.name)), 404, "not_found")
-    refused(server.public.get(path.format("no such")), 404, "not_found")

@@ -41,7 +41,6 @@ _OneEntry = Annotated[
 _Hidden = Annotated[
     bool, Meta(description="To all but its members and owner, it and its matches do not exist.")
 ]
-_HIDDEN = "hidden:"
 _OWNERS_LINKS = ("close_ladder", "abort_ladder", "start_ladder", "get_roster", "extend_roster")
 
 
@@ -197,12 +196,9 @@ async def create_ladder(call: Call, body: NewLadder) -> Ladder:
 async def get_ladder(call: Call, query: Following) -> Ladder:
     """Get a ladder and its progress.
 
-    `wait` ends when it is finished. `hidden:NAME` is for a client that looks a ladder up before
-    it signs in. With no token it gives a placeholder of that name, whether or not there is one.
+    `wait` ends when it is finished.
     """
-    ladders, name = call.game.ladders, call.path["ladder"].removeprefix(_HIDDEN)
-    if call.caller is None and name != call.path["ladder"]:
-        return _shown(call, ladders.placeholder(name), model.Progress(), None)
+    ladders, name = call.game.ladders, call.path["ladder"]
     await call.game.access.require(name, call.caller)
     found = await ladders.wait_for(
         name,
@@ -238,10 +234,6 @@ def _in_utc(instant: datetime | None) -> datetime | None:
         raise Refusal("invalid_setup", f"{instant} is beyond the calendar") from None
 
 
-async def show_ladder(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder:
-    return _shown(call, ladder, progress, await what_it_lacks(call, ladder, progress))
-
-
 async def what_it_lacks(call: Call, ladder: model.Ladder, progress: model.Progress) -> str | None:
     if model.is_held(ladder, progress) and not progress.closed:
         return await call.game.timetable.held_for(ladder)
@@ -250,9 +242,7 @@ async def what_it_lacks(call: Call, ladder: model.Ladder, progress: model.Progre
     return await call.game.activity.waiting_for(ladder, progress)
 
 
-def _shown(
-    call: Call, ladder: model.Ladder, progress: model.Progress, waiting_for: str | None
-) -> Ladder:
+async def show_ladder(call: Call, ladder: model.Ladder, progress: model.Progress) -> Ladder:
     layout = layout_of(call.game.plugin, ladder.options, ladder.seats)
     return Ladder(
         name=ladder.name,
@@ -263,7 +253,7 @@ def _shown(
         created_at=ladder.created_at,
         roles=layout.roles,
         teams=layout.teams,
-        waiting_for=waiting_for,
+        waiting_for=await what_it_lacks(call, ladder, progress),
         starts_at=ladder.starts_at,
         closes_at=ladder.closes_at,
         begun=not model.is_held(ladder, progress),

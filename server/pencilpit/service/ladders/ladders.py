@@ -85,15 +85,6 @@ class Ladders:
         detail = f"{self._store.plugin.name} has no ladder named {quote(name)}"
         return Refusal("not_found", f"{detail}; its ladders route lists them")
 
-    def placeholder(self, name: str) -> Ladder:
-        """It tells nothing of any ladder. The first release's `pencilpit bot` wants one to start.
-
-        That command holds as many matches as the clock bears, so this clock bears only one.
-        """
-        if self.main is None or not _NAME.fullmatch(name):
-            raise self.no_such(name)
-        return replace(self.main, name=name.lower(), clock=Clock(1, 0))
-
     async def page(
         self, reader: str | None, after: str, limit: int
     ) -> tuple[list[tuple[Ladder, Progress]], str | None]:
