@@ -14,7 +14,7 @@ from pencilpit_client.local_worker import Answer, Greeting, turn_line
 from pencilpit_client.protocol import EXIT_SECONDS, LATE_SECONDS, READY_SECONDS, Reply, from_now
 
 _FEWEST_MATCHES = 3
-_MOST_MATCHES = 32
+_MOST_MATCHES = 64
 _ENDINGS_TO_GROW = 8
 """Batches make a quick bot quicker, but hold back a slow one's first results. They grow with the
 number of matches played, and not with the bot's speed, so that a seeded run repeats."""
