@@ -5,8 +5,7 @@ from datetime import datetime
 
 from pencilpit.ladder.model import Entry, Ladder
 from pencilpit.ladder.roster import Place
-
-_MOST_NAMED = 5
+from pencilpit.ladder.words import listed
 
 
 def lacking(ladder: Ladder, entries: Sequence[Entry]) -> str | None:
@@ -37,7 +36,6 @@ def held_for(
     elif not (places or (ladder.players and ladder.admission.code is None)):
         return "its owner to start it"
     elif absent := absentees(ladder, entries, places):
-        others = f" and {len(absent) - _MOST_NAMED} more" if len(absent) > _MOST_NAMED else ""
-        return f"{', '.join(absent[:_MOST_NAMED])}{others} to enter, or its owner to start it"
+        return f"{listed(absent)} to enter, or its owner to start it"
     who = lacking(ladder, entries)
     return who and f"{who} to enter"

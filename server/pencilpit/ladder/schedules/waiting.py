@@ -9,9 +9,8 @@ from pencilpit.ladder.schedules.contender import Contender
 from pencilpit.ladder.schedules.ladder import awaited_players
 from pencilpit.ladder.schedules.schedule import LadderState
 from pencilpit.ladder.schedules.seatings import Table
+from pencilpit.ladder.words import listed
 from pencilpit.match.layout import SeatLayout
-
-_MOST_NAMED = 5
 
 
 def waiting_for(
@@ -35,10 +34,8 @@ def waiting_for(
 
 def absent_from_tournament(entries: Sequence[str], grace_seconds: int) -> str | None:
     names = [entry.partition("|")[0] for entry in entries]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
     limit = f"walkovers follow after {grace_seconds} s"
-    return f"{_listed(names, 'and')} to ask for turns ({limit})" if names else None
+    return f"{listed(names)} to ask for turns ({limit})" if names else None
 
 
 def _wanted(
@@ -49,7 +46,7 @@ def _wanted(
         names = [player for player in ladder.players or () if player not in players]
     if names:
         verb = "accept" if ladder.duel else "enter"
-        return f"{_listed(names, 'and')} to {verb} and ask for turns"
+        return f"{listed(names)} to {verb} and ask for turns"
     has_house = any(player.startswith(HOUSE_PREFIX) for player in players)
     if ladder.duel:
         has_filler = layout.seats > 2 or ladder.duel.roles
@@ -64,7 +61,7 @@ def _wanted(
     count = 1 if has_house else table.vacancies
     who = f"{count}{' more' if ready else ''} player{'s' if count > 1 else ''}"
     roles = table.open_roles()
-    role = f" as {_listed(roles, 'or')}" if len(roles) < len(layout.role_names) else ""
+    role = f" as {listed(roles, 'or')}" if len(roles) < len(layout.role_names) else ""
     return f"{who} to enter{role} and ask for turns"
 
 
@@ -81,7 +78,3 @@ def _why_idle(found: EntryState, state: LadderState, active: Mapping[str, Conten
     if entry.key not in active:
         return "resting after timeouts" if found.strikes or not entry.hosted else "with no runner"
     return "at the limit of open matches" if state.room.get(entry.player, 1) <= 0 else None
-
-
-def _listed(words: Sequence[str], joint: str) -> str:
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else words[0]
