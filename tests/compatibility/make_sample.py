@@ -45,7 +45,8 @@ def main():
                 refused = [(name, path) for name, path, reply in replies if "detail" in reply]
                 assert refused == [("dee", "/v1/me")], refused
             keep(redis)
-            shutil.copytree(server.data / "bundles", SAMPLE.folder / "bundles")
+            no_lock = shutil.ignore_patterns(".*")
+            shutil.copytree(server.data / "bundles", SAMPLE.folder / "bundles", ignore=no_lock)
             admin("backup", SAMPLE.backup, "--redis-url", redis.url, "--data", server.data)
             with Server(folder, "--redis-url", redis.url) as server:
                 seats = [server.client(each.name, each.token) for each in five]
