@@ -100,6 +100,7 @@ def rule_time_limit(
     _watchdogs.append(watchdog)
     handler = signal.signal(signal.SIGALRM, watchdog.tick)
     timer = signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
+    watchdog.arm_last_resort()
     try:
         yield
     finally:
@@ -108,6 +109,8 @@ def rule_time_limit(
         signal.signal(signal.SIGALRM, handler)
         signal.setitimer(signal.ITIMER_REAL, *timer)
         _watchdogs.remove(watchdog)
+        if _watchdogs:
+            _watchdogs[-1].arm_last_resort()
 
 
 def stopped_calls() -> int:
@@ -154,11 +157,15 @@ class _Watchdog:
         self._interval = _TICK_SECONDS
         self._alert_until = 0.0
 
+    def arm_last_resort(self) -> None:
+        """Also before the first tick, as a rule that is called until then may keep it away."""
+        if self.last_resort is not None:
+            self.last_resort.expect_tick(self._seconds + _UNWINDING_SECONDS)
+
     def tick(self, _: int, frame: FrameType | None) -> None:
         if not self.is_on:
             return
-        if self.last_resort is not None:
-            self.last_resort.expect_tick(self._seconds + _UNWINDING_SECONDS)
+        self.arm_last_resort()
         stack = _guarded_stack(frame)
         if not stack:
             is_alert = perf_counter() < self._alert_until
