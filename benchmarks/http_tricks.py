@@ -29,11 +29,6 @@ def in_two(self, message):
 
 WholeReplies._send_whole = in_two
 """,
-    "with a timer for each request": """
-from pencilpit.api.http.keep_alive import LazyKeepAlive
-
-del LazyKeepAlive.on_response_complete, LazyKeepAlive._unset_keepalive_if_required
-""",
     "from an ordinary handler": """
 from pencilpit.api import routing
 

@@ -9,7 +9,6 @@ import uvicorn
 from litestar.types import ASGIApp
 
 from pencilpit.api.http.header_limit import BoundedHeaders
-from pencilpit.api.http.keep_alive import LazyKeepAlive
 from pencilpit.api.http.leaving import NoticingLeavers
 from pencilpit.api.http.upgrades import DecliningUpgrades
 from pencilpit.api.http.whole_replies import WholeReplies
@@ -26,7 +25,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-class _Protocol(BoundedHeaders, DecliningUpgrades, LazyKeepAlive, NoticingLeavers, WholeReplies):
+class _Protocol(BoundedHeaders, DecliningUpgrades, NoticingLeavers, WholeReplies):
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         # Each refers to this protocol, which would wait for a collection of garbage.
