@@ -87,6 +87,19 @@ def test_the_new_house_bots_take_their_places_on_other_ladders(site):
         site.old.start()
 
 
+def test_what_an_older_server_opens_for_its_house_bots_is_brought_up_to_date(site):
+    on_old = site.old.client(site.ada.name, site.ada.token)
+    players = [on_old.name, "house-random"]
+    name = Ladder.open(on_old, players=players, max_matches=2).name
+    duel = ok(on_old.post(f"{NIM}/duels", json={"players": players}), 201)
+    site.old.stop()
+    try:
+        assert Ladder(site.ada, name).play_out((site.ada, hopeless))["aborted"] == 0
+        eventually(lambda: ok(site.ada.get(f"{NIM}/duels/{duel['id']}"))["status"] == "called_off")
+    finally:
+        site.old.start()
+
+
 def test_an_older_server_leaves_a_newer_match_alone(site):
     ada, bob = site.ada, site.bob
     made = ok(ada.post(f"{NIM}/matches", json={"players": [ada.name, bob.name]}), 201)

@@ -29,6 +29,7 @@ from pencilpit.service.ladders.activity import Activity
 from pencilpit.service.ladders.ladders import Ladders
 from pencilpit.service.ladders.members import Members
 from pencilpit.service.long_poll import Gone
+from pencilpit.service.players import is_house
 from pencilpit.service.settings import Settings
 from pencilpit.store.batching import Batcher
 from pencilpit.store.commit import Commit
@@ -109,14 +110,18 @@ class Entries:
 
     async def enter_house(self, ladder: Ladder) -> None:
         """Enter the installed version of each house bot that plays there."""
+        version = str(self._store.plugin.version)
+        concurrency = house_concurrency(ladder.clock, ladder.seats)
+        for bot in await self.missing_house(ladder):
+            with suppress(Refusal):  # It is disqualified or outdated, or its tournament has begun.
+                await self.enter(ladder.name, EntryRequest(bot, version, concurrency))
+
+    async def missing_house(self, ladder: Ladder) -> list[str]:
+        """The house bots that play there, but not yet in the installed version."""
         plugin = self._store.plugin
-        version, concurrency = str(plugin.version), house_concurrency(ladder.clock, ladder.seats)
-        bots = {entry_key(bot, version): bot for bot in house_players(ladder, plugin)}
-        entered = await reading.entry_states(self._store, ladder.name, list(bots))
-        for key, bot in bots.items():
-            if key not in entered:
-                with suppress(Refusal):  # It is disqualified, or its tournament has begun.
-                    await self.enter(ladder.name, EntryRequest(bot, version, concurrency))
+        bots = {entry_key(bot, str(plugin.version)): bot for bot in house_players(ladder, plugin)}
+        entered = await reading.entry_states(self._store, ladder.name, list(bots)) if bots else {}
+        return [bot for key, bot in bots.items() if key not in entered]
 
     async def withdraw(self, name: str, player: str, version: str | None) -> list[EntryStatus]:
         """One version, or with None all of the player's."""
@@ -194,19 +199,29 @@ class Entries:
             try:
                 admit(ladder, progress, applicant, self._settings.max_versions, datetime.now(UTC))
                 entry = self._entry(ladder, each.request, applicant.known)
+                commit = self._entering(ladder, progress, entry, applicant)
+                if is_house(entry.player):
+                    commit.absorb(await self._while_rules_are_ours())
             except Refusal as refusal:
                 each.answer = refusal
                 continue
-            commits.append(self._entering(ladder, progress, entry, applicant))
+            commits.append(commit)
             if ladder.tournament and applicant.chosen is None:
                 # So that a crowd cannot overfill it.
-                commits[-1].absorb(writing.same_entrants(store, ladder.name, progress))
+                commit.absorb(writing.same_entrants(store, ladder.name, progress))
                 progress = replace(progress, entrants=progress.entrants + 1)
             state = EntryState(entry, attendee.state.counts if attendee.state else Counts())
             admitted.append((each, self._status(ladder, progress, state, attendee.seen)))
         conflicts = await store.commit(commits) if commits else []
         for (each, status), conflict in zip(admitted, conflicts, strict=True):
             each.answer = None if conflict else status
+
+    async def _while_rules_are_ours(self) -> Commit:
+        """A newer server may take over at any moment, and has no use for our house bots."""
+        known = await reading.rules_version(self._store)
+        if known > self._store.plugin.version:
+            raise Refusal("unavailable", f"The game has been served in version {known}")
+        return writing.same_rules(self._store, known)
 
     async def _applicants(
         self, ladder: Ladder, progress: Progress, requests: Sequence[EntryRequest]

@@ -109,7 +109,7 @@ class Supervisor:
     async def _maker(self, name: str) -> FixtureMaker:
         ladder, progress = await self._ladders.get(name)
         if name != MAIN and not progress.closed and await self._upgrade.run():
-            await self._upgrade.check(ladder)
+            await self._upgrade.adopt(ladder)
         book = await reading.book(self._store, name) if ladder.openings.book_size else ()
         return self._ladders.maker(ladder, book)
 

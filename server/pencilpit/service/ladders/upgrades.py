@@ -21,6 +21,8 @@ from pencilpit.store.ladders import reading, writing
 
 logger = logging.getLogger(__name__)
 
+_SPANS_TWO_VERSIONS = "one test cannot span two versions of the rules"
+
 
 class RulesUpgrade:
     """Each step is harmless when repeated, and the version is noted with the last."""
@@ -49,8 +51,8 @@ class RulesUpgrade:
                 if progress.closed:
                     continue
                 if known and ladder.duel:
-                    await self._close(ladder, "one test cannot span two versions of the rules")
-                elif await self.check(ladder, with_book=True) and not ladder.duel:
+                    await self._close(ladder, _SPANS_TWO_VERSIONS)
+                elif await self._check(ladder, with_book=True) and not ladder.duel:
                     await self._entries.enter_house(ladder)
             commit = writing.serving_rules(store, known)
             if known:
@@ -62,7 +64,16 @@ class RulesUpgrade:
             logger.warning(message, plugin.name, known, plugin.version)
         return known == plugin.version
 
-    async def check(self, ladder: Ladder, *, with_book: bool = False) -> bool:
+    async def adopt(self, ladder: Ladder) -> None:
+        """Before an open ladder is scheduled, as an older server may have opened it since `run`."""
+        if not await self._check(ladder):
+            return
+        if not ladder.duel:
+            await self._entries.enter_house(ladder)
+        elif await self._entries.missing_house(ladder):
+            await self._close(ladder, _SPANS_TWO_VERSIONS)
+
+    async def _check(self, ladder: Ladder, *, with_book: bool = False) -> bool:
         """Whether an open ladder can go on. One that cannot is closed."""
         plugin = self._store.plugin
         try:

@@ -189,10 +189,16 @@ async def tidy(store: GameStore, ladder: Ladder, duel_status: str) -> None:
     await store.erase([*writes, ("SREM", game.closing, ladder.name)])
 
 
+def same_rules(store: GameStore, known: int) -> Commit:
+    """It fails if another version of the game has been served since the `known` one."""
+    return Commit([field_is(store.keys.rules, "version", str(known or ""))])
+
+
 def serving_rules(store: GameStore, known: int) -> Commit:
     """Note the installed version of the game, in place of the `known` one."""
-    key, version = store.keys.rules, str(store.plugin.version)
-    return Commit([field_is(key, "version", str(known or ""))], [("HSET", key, "version", version)])
+    commit = same_rules(store, known)
+    commit.writes.append(("HSET", store.keys.rules, "version", str(store.plugin.version)))
+    return commit
 
 
 async def restarting_main(
