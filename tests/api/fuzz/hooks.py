@@ -8,9 +8,11 @@ import json
 import os
 import uuid
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import schemathesis
+from schemathesis.openapi.checks import EnsureResourceAvailability
 
 from tests.api.play import WAIT, ok, url_of
 from tests.servers import Client
@@ -28,6 +30,7 @@ _open_duels = []
 def before_call(context, case, kwargs):
     if case.meta.generation.mode.is_positive:
         _lead(case)
+        _sample_what_cannot_be_listed(case)
     _keep_keys_apart(case)
 
 
@@ -46,6 +49,15 @@ def after_call(context, case, response):
         print(json.dumps(line), file=replies)
 
 
+@schemathesis.hook
+def filter_failure(context, failure, case, response):
+    """A new ladder is there, though it has no table, or no entry by some player."""
+    if not isinstance(failure, EnsureResourceAvailability):
+        return True
+    detail = response.json()["detail"]
+    return not ("is not a tournament" in detail or "has not entered" in detail)
+
+
 def _name(case):
     return case.operation.definition.raw["operationId"]
 
@@ -56,7 +68,9 @@ def _lead(case):
         return
     game = "/".join(case.path.split("/")[:4])
     match name.partition("_")[2]:
-        case "create_match" | "create_duel":
+        case "create_match":
+            case.body = case.body | {"players": _players(game)}
+        case "create_duel":
             case.body = case.body | {"players": PLAYERS}
         case "move":
             match_id, move = _legal_move(game, case.path_parameters["id"])
@@ -68,6 +82,12 @@ def _lead(case):
             collection = case.path.partition("/{id}")[0].replace("{ladder}", "main")
             on_main = {"ladder": "main"} if "ladder" in case.path_parameters else {}
             case.path_parameters = on_main | {"id": _an_id(collection, name)}
+
+
+@cache
+def _players(game):
+    seats = ok(ada.get(f"{game}/ladders/main"))["seats"]
+    return [ada.name, *["house-random"] * (seats - 1)]
 
 
 def _an_id(collection, name):
@@ -88,7 +108,7 @@ def _legal_move(game, linked):
 def _live_match(game):
     while True:
         if game not in _live_matches:
-            made = ada.post(f"{game}/matches", json={"players": PLAYERS})
+            made = ada.post(f"{game}/matches", json={"players": _players(game)})
             _live_matches[game] = url_of(ok(made, 201))
         match = ok(ada.get(_live_matches[game], params=WAIT))
         if match["turn"] is not None:
@@ -101,6 +121,14 @@ def _call_off_all_but_the_newest(duel):
     _open_duels.append(duel)
     if len(_open_duels) > 2:
         ok(ada.post(f"{_open_duels.pop(0)}/call-off"))
+
+
+def _sample_what_cannot_be_listed(case):
+    """Asking for all of such moves is rightly a 400, which no schema can say."""
+    if case.path.endswith("/legal-moves") and str(case.path_parameters["id"]).isalnum():
+        drawn = ada.get(case.path.format(**case.path_parameters), params={"sample": 1})
+        if drawn.status_code == 200 and drawn.json()["count"] is None:
+            case.query = {"sample": 1} | (case.query or {})
 
 
 def _keep_keys_apart(case):

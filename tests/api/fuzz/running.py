@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.api.play import WAIT, ok, url_of
+from tests.api.play import ok, url_of
 from tests.redis_server import RedisServer
-from tests.servers import Server, environment
+from tests.servers import Server, environment, eventually
 
 ROOT = Path(__file__).parents[3]
 CONFIG = Path(__file__).with_name("schemathesis.toml")
@@ -34,16 +34,20 @@ class Fuzzer:
     def play_rated_matches(self, game):
         """So that standings, records, submissions and a duel have something to be checked."""
         ada, path = self.ada, f"/v1/games/{game}"
-        ok(ada.put(f"{path}/ladders/main/entry", json={"version": "v3", "max_matches": 2}))
-        terms = {"players": [ada.name, "house-random"], "max_matches": 2}
-        ok(ada.post(f"{path}/duels", json=terms), 201)
+        group = max(2, ok(ada.get(f"{path}/ladders/main"))["seats"])
+        ok(ada.put(f"{path}/ladders/main/entry", json={"version": "v3", "max_matches": group}))
+        terms = {"players": [ada.name, "house-random"], "max_matches": group}
+        duel = ok(ada.post(f"{path}/duels", json=terms), 201)
         files = [{"name": "bot.py", "text": "def play(match): pass"}]
         ok(ada.post(f"{path}/ladders/main/submissions", json={"files": files}), 201)
-        resigned = 0
-        while resigned < 4:
-            for match in ok(ada.get(f"{path}/turns", params=WAIT))["turns"]:
+
+        def resign_until_all_have_ended():
+            for match in ok(ada.get(f"{path}/turns", params={"wait": 0.2}))["turns"]:
                 ok(ada.post(f"{url_of(match)}/resign"))
-                resigned += 1
+            ladders = ("main", duel["ladder"])
+            return all(ok(ada.get(f"{path}/ladders/{each}"))["ended"] >= group for each in ladders)
+
+        eventually(resign_until_all_have_ended)
 
     def run(self, *flags, more_config=""):
         """Prints its report, and returns whether it passed."""
