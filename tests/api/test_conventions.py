@@ -62,7 +62,9 @@ def test_a_code_sent_as_a_number_is_told_to_use_quotes(ada, bob):
 
 @pytest.mark.parametrize(
     "query",
-    ["wait=61", "wait=-1", "wait=nan", "wait=soon", "legal=no", "limit=0", "limit=1&limit=2"],
+    ["wait=61", "wait=-1", "wait=nan", "wait=soon", "legal=no", "limit=0", "limit=1&limit=2"]
+    + [f"{name}={'9' * 300}" for name in ("wait", "limit")],
+    ids=lambda query: query[:20],
 )
 def test_a_bad_parameter_is_refused_by_name(ada, query):
     detail = refused(ada.get(f"{NIM}/turns?{query}"), 400, "invalid_request")

@@ -154,3 +154,15 @@ def test_a_long_list_of_legal_moves_is_paged_jumped_into_and_sampled(ada, bob):
     assert len({move["code"] for move in drawn if move in everything["items"]}) == 20
     assert drawn != everything["items"][:20]
     assert ok(bob.get(url)) == {"items": [], "next": None, "count": 0}
+
+
+@pytest.mark.parametrize("size", [1, 17, 10_000])
+def test_a_sample_of_moves_that_cannot_be_listed_is_whole_and_the_match_goes_on(ada, bob, size):
+    url = begin("/v1/games/battleship", ada, bob)
+    drawn = ok(ada.get(f"{url}/legal-moves", params={"sample": size}))
+    assert (len(drawn["items"]), drawn["count"]) == (size, None)
+    assert ok(send(ada, url, 0, drawn["items"][-1]))["status"] == "playing"
+
+
+def test_a_step_of_many_digits_is_still_a_number(ada, bob):
+    assert ok(ada.get(begin(NIM, ada, bob), params={"after": 10**40}))["step"] == 0

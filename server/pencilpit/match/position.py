@@ -116,15 +116,22 @@ class Position:
             return None
         return len(moves), encode_sorted([moves[i] for i in range(len(moves))[offset:][:limit]])
 
-    @guarded
     def legal_sample(self, seat: int, size: int, rng: Random) -> tuple[int | None, bytes]:
-        moves = self.game.legal(self.state, seat)
-        if moves is None:
-            return None, encode_sorted(
-                [self.game.sample(self.state, seat, rng) for _ in range(size)]
-            )
+        """Each draw has the time limit to itself, or asking for many would abort the match."""
+        if (listed := self._sample_listed(seat, size, rng)) is not None:
+            return listed
+        return None, b"[%b]" % b",".join(self._draw(seat, rng) for _ in range(size))
+
+    @guarded
+    def _sample_listed(self, seat: int, size: int, rng: Random) -> tuple[int, bytes] | None:
+        if (moves := self.game.legal(self.state, seat)) is None:
+            return None
         drawn = rng.sample(range(len(moves)), min(size, len(moves)))
         return len(moves), encode_sorted([moves[i] for i in drawn])
+
+    @guarded
+    def _draw(self, seat: int, rng: Random) -> bytes:
+        return encode_sorted(self.game.sample(self.state, seat, rng))
 
 
 @guarded

@@ -12,7 +12,7 @@ from pencilpit.api.routes.playing import MATCH, NEXT_MOVE, Waiting, is_to_move
 from pencilpit.api.shapes import match as wire
 from pencilpit.api.shapes import rendering
 from pencilpit.api.shapes.fields import Count
-from pencilpit.api.shapes.legal import LegalMoves, LegalQuery, legal_moves
+from pencilpit.api.shapes.legal import LegalMoves, LegalQuery, legal_moves_paced
 from pencilpit.match.model import Match
 from pencilpit.match.position import GameError
 from pencilpit.match.refusal import Refusal
@@ -99,7 +99,7 @@ async def list_legal_moves(call: Call, query: LegalQuery) -> LegalMoves:
     match = await call.game.access.match(call.path["id"], call.caller)
     seat = match.require_seat(call.player)
     try:
-        return legal_moves(match, seat, query, Random())
+        return await legal_moves_paced(match, seat, query, Random())
     except GameError as error:
         await call.game.referee.abort(match, error)
         return LegalMoves([], None, 0)

@@ -1,5 +1,6 @@
 """A seat's legal moves on the wire."""
 
+import asyncio
 from random import Random
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from pencilpit.match.model import Match
 from pencilpit.match.refusal import Refusal
 
 _MOST_LEGAL = 10_000
+_DRAWS_AT_ONCE = 16
 
 
 class LegalQuery(Struct, frozen=True):
@@ -47,3 +49,18 @@ def legal_moves(match: Match, seat: int, query: LegalQuery, rng: Random) -> Lega
     count, moves = page
     end = offset + query.limit
     return LegalMoves(Raw(moves), str(end) if end < count else None, count)
+
+
+async def legal_moves_paced(match: Match, seat: int, query: LegalQuery, rng: Random) -> LegalMoves:
+    """The same, but other requests get their turn while a game draws a large sample."""
+    position, size = match.position, query.sample or 0
+    if position is None or size <= _DRAWS_AT_ONCE:
+        return legal_moves(match, seat, query, rng)
+    if legal_moves(match, seat, LegalQuery(sample=1), rng).count is not None:
+        return legal_moves(match, seat, query, rng)
+    batches = []
+    for drawn in range(0, size, _DRAWS_AT_ONCE):
+        await asyncio.sleep(0)
+        _, moves = position.legal_sample(seat, min(_DRAWS_AT_ONCE, size - drawn), rng)
+        batches.append(moves[1:-1])
+    return LegalMoves(Raw(b"[%b]" % b",".join(batches)), None, None)
