@@ -23,6 +23,8 @@ def passes(game, seed, examples):
         tags = ["--include-tag=server", f"--include-tag={game}"]
         passed = fuzz.run(f"--seed={seed}", *tags, more_config=config)
         replies, faults = fuzz.replies(), fuzz.faults_logged()
+        if faults:
+            print(fuzz.server.log)
     succeeded = {reply.operation for reply in replies if reply.status < 300}
     moves = sum(reply.step is not None for reply in replies)
     print(f"{game}: {len(replies)} replies, {moves} of them to accepted moves in live matches")

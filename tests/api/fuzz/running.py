@@ -26,7 +26,7 @@ class Reply(NamedTuple):
 
 class Fuzzer:
     def __init__(self, server):
-        self._server = server
+        self.server = server
         self._replies = server.folder / "replies.jsonl"
         # The player of the document's examples.
         self.ada = server.client(**ok(server.public.post("/v1/players", json={"name": "ada"}), 201))
@@ -51,7 +51,7 @@ class Fuzzer:
 
     def run(self, *flags, more_config=""):
         """Prints its report, and returns whether it passed."""
-        url, folder = self._server.url, self._server.folder
+        url, folder = self.server.url, self.server.folder
         (folder / "schemathesis.toml").write_text(CONFIG.read_text() + more_config)
         program = [sys.executable, "-m", "schemathesis.cli"]
         target = [f"{url}/v1/openapi.json", "--header", f"Authorization: Bearer {self.ada.token}"]
@@ -69,7 +69,7 @@ class Fuzzer:
         return [Reply(*json.loads(line)) for line in self._replies.read_text().splitlines()]
 
     def faults_logged(self):
-        return [line for line in self._server.log.splitlines() if "Traceback" in line]
+        return [line for line in self.server.log.splitlines() if "Traceback" in line]
 
 
 @contextmanager
