@@ -118,19 +118,20 @@ class Position:
 
     def legal_sample(self, seat: int, size: int, rng: Random) -> tuple[int | None, bytes]:
         """Each draw has the time limit to itself, or asking for many would abort the match."""
-        if (listed := self._sample_listed(seat, size, rng)) is not None:
+        if (listed := self.sample_listed(seat, size, rng)) is not None:
             return listed
-        return None, b"[%b]" % b",".join(self._draw(seat, rng) for _ in range(size))
+        return None, b"[%b]" % b",".join(self.draw_move(seat, rng) for _ in range(size))
 
     @guarded
-    def _sample_listed(self, seat: int, size: int, rng: Random) -> tuple[int, bytes] | None:
+    def sample_listed(self, seat: int, size: int, rng: Random) -> tuple[int, bytes] | None:
+        """None if the game cannot list its moves."""
         if (moves := self.game.legal(self.state, seat)) is None:
             return None
         drawn = rng.sample(range(len(moves)), min(size, len(moves)))
         return len(moves), encode_sorted([moves[i] for i in drawn])
 
     @guarded
-    def _draw(self, seat: int, rng: Random) -> bytes:
+    def draw_move(self, seat: int, rng: Random) -> bytes:
         return encode_sorted(self.game.sample(self.state, seat, rng))
 
 

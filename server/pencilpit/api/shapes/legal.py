@@ -53,14 +53,15 @@ def legal_moves(match: Match, seat: int, query: LegalQuery, rng: Random) -> Lega
 
 async def legal_moves_paced(match: Match, seat: int, query: LegalQuery, rng: Random) -> LegalMoves:
     """The same, but other requests get their turn while a game draws a large sample."""
-    position, size = match.position, query.sample or 0
-    if position is None or size <= _DRAWS_AT_ONCE:
+    position = match.position
+    if position is None or seat not in match.to_move or query.sample is None:
         return legal_moves(match, seat, query, rng)
-    if legal_moves(match, seat, LegalQuery(sample=1), rng).count is not None:
-        return legal_moves(match, seat, query, rng)
-    batches = []
-    for drawn in range(0, size, _DRAWS_AT_ONCE):
-        await asyncio.sleep(0)
-        _, moves = position.legal_sample(seat, min(_DRAWS_AT_ONCE, size - drawn), rng)
-        batches.append(moves[1:-1])
-    return LegalMoves(Raw(b"[%b]" % b",".join(batches)), None, None)
+    if (listed := position.sample_listed(seat, query.sample, rng)) is not None:
+        count, moves = listed
+        return LegalMoves(Raw(moves), None, count)
+    drawn = []
+    for number in range(1, query.sample + 1):
+        drawn.append(Raw(position.draw_move(seat, rng)))
+        if number % _DRAWS_AT_ONCE == 0:
+            await asyncio.sleep(0)
+    return LegalMoves(drawn, None, None)
