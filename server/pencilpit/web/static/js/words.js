@@ -1,7 +1,7 @@
 // Numbers, times and results, in words.
 
 export const figure = (number) => number.toLocaleString("en");
-const minus = (number) => String(number).replace("-", "−");
+export const minus = (number) => String(number).replace("-", "−");
 export const rounded = (number) => minus(Math.round(number));
 export const signed = (number) => `${number > 0 ? "+" : ""}${minus(number)}`;
 export const count = (number, one, many = `${one}s`) =>

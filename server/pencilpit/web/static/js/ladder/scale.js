@@ -1,7 +1,7 @@
 // Ratings on an axis, and in figures.
 
 import { h } from "../dom.js";
-import { rounded } from "../words.js";
+import { minus, rounded } from "../words.js";
 
 const STEPS = [1, 2, 2.5, 5, 10];
 const MOST_TICKS = 5;
@@ -19,7 +19,7 @@ export const measureOf = (row) => (isMeanPayoff(row) ? "Mean payoff" : "Rating")
 
 /** How to write the figures of this row: whole Elo points, or a payoff of any size. */
 export const writerFor = (row) =>
-  isMeanPayoff(row) ? (number) => PAYOFF.format(number).replace("-", "−") : rounded;
+  isMeanPayoff(row) ? (number) => minus(PAYOFF.format(number)) : rounded;
 
 export function ratingOf(row) {
   const write = writerFor(row);

@@ -4,7 +4,7 @@ import { empty, h } from "../dom.js";
 import { followed } from "../ladder/followed.js";
 import { marks } from "../ladder/marks.js";
 import { playerLink } from "../links.js";
-import { and, figure } from "../words.js";
+import { and, figure, minus } from "../words.js";
 
 const TIE_BREAKS = {
   buchholz: ["Buchholz", "the opponents’ points (Buchholz)"],
@@ -21,7 +21,7 @@ export function score(points) {
   return fraction ? `${points > 1 ? figure(Math.floor(points)) : ""}${fraction}` : decimal(points);
 }
 
-const decimal = (number) => figure(Number(number.toFixed(2))).replace("-", "−");
+const decimal = (number) => minus(figure(Number(number.toFixed(2))));
 
 /** One way to write a whole column, so that its figures can be compared. */
 function columnOf(rows, field) {
