@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from pencilpit.game.plugin import Plugin
 from pencilpit.ladder.groups import Group
-from pencilpit.ladder.model import Ladder
+from pencilpit.ladder.model import Ladder, player_of
 from pencilpit.ladder.openings import Book, Opening, draw_opening
 from pencilpit.match import seating
 from pencilpit.match.layout import SeatLayout, layout_of
@@ -72,7 +72,7 @@ class FixtureMaker:
         if self.seed is None or group.seatings:
             return self._seed(f"{group.number}|slot {slot}")
         leader, players = group.entries[slot], self.ladder.players
-        player = leader.partition("|")[0]
+        player = player_of(leader)
         known_as = players.index(player) if players and player in players else leader
         return self._seed(f"{group.number}|{known_as}")
 

@@ -177,6 +177,11 @@ def entry_key(player: str, version: str) -> str:
     return f"{player}|{version}"
 
 
+def player_of(key: str) -> str:
+    """Of an `entry_key`."""
+    return key.partition("|")[0]
+
+
 def is_held(ladder: Ladder, progress: Progress) -> bool:
     """Whether it has a start, and waits for it."""
     if progress.begun:

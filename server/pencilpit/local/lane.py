@@ -17,6 +17,7 @@ import msgspec
 
 from pencilpit.api.shapes import rendering
 from pencilpit.ladder.fixture import Fixture
+from pencilpit.ladder.model import player_of
 from pencilpit.ladder.scoring import summarise
 from pencilpit.local.bots import PipedBot
 from pencilpit.local.descendants import reap_orphans
@@ -138,7 +139,7 @@ class Lane:
         batch = self._batches.popleft()
         self._open.append({fixture.id for fixture in batch})
         for fixture in batch:
-            bots = [self._bots[entry.partition("|")[0]] for entry in fixture.entries]
+            bots = [self._bots[player_of(entry)] for entry in fixture.entries]
             self._waiting.append((fixture, bots))
 
     def _start(self, live: LiveMatch) -> None:

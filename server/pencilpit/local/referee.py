@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from pencilpit.ladder.fixture import Fixture
-from pencilpit.ladder.model import Counts, allowance
+from pencilpit.ladder.model import Counts, allowance, player_of
 from pencilpit.local.ladder import LocalLadder
 from pencilpit.local.lane import OPEN_BATCHES
 from pencilpit.local.lanes import Lanes
@@ -151,7 +151,7 @@ class LocalReferee:
                 self._faults[entry] = 0
 
     def _withdraw(self, entry: str) -> None:
-        player = entry.partition("|")[0]
+        player = player_of(entry)
         groups = {fixture.group for fixture in self._uncounted if entry in fixture.entries}
         dropped = [fixture for fixture in self._uncounted if fixture.group in groups]
         self._uncounted = deque(each for each in self._uncounted if each.group not in groups)

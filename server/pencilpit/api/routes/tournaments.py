@@ -7,7 +7,7 @@ from pencilpit.api.routes.ladders import LADDER
 from pencilpit.api.routes.standings import row_marks
 from pencilpit.api.shapes.fields import Page, Paging
 from pencilpit.api.shapes.table import Round, TournamentTable, show_round, show_table
-from pencilpit.ladder.model import Ladder
+from pencilpit.ladder.model import Ladder, player_of
 
 operations = Operations()
 
@@ -39,6 +39,6 @@ async def list_rounds(call: Call, query: Paging) -> Page[Round]:
 
 async def table_of(call: Call, ladder: Ladder) -> TournamentTable:
     report = await call.game.tournaments.report(ladder)
-    players = [row.entry.partition("|")[0] for row in report.rows]
+    players = [player_of(row.entry) for row in report.rows]
     marks = await row_marks(call, ladder, players)
     return show_table(report, dict(zip(players, marks, strict=True)))

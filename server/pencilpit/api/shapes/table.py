@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from pencilpit.ladder.model import LadderStatus
+from pencilpit.ladder.model import LadderStatus, player_of
 from pencilpit.ladder.tournament import history
 from pencilpit.ladder.tournament.terms import Format
 
@@ -123,7 +123,7 @@ def show_table(
         report.round,
         report.format.rounds(report.history),
         round(report.share_played, 4),
-        report.winner and _player(report.winner),
+        report.winner and player_of(report.winner),
         report.format.tie_breaks,
         rows,
     )
@@ -133,7 +133,7 @@ def show_round(report: "TournamentReport", number: int) -> Round:
     shown = Round(number, [], [])
     for position, drawn in enumerate(report.history.rounds[number - 1].draw):
         if isinstance(drawn, history.Bye):
-            shown.byes.append(Bye(position, _player(drawn.entry)))
+            shown.byes.append(Bye(position, player_of(drawn.entry)))
         else:
             shown.pairings.append(_show_pairing(report, position, drawn))
     return shown
@@ -146,20 +146,16 @@ def _show_pairing(
     absent = {entry for match, _ in pairing.scores() for entry in match.absent}
     shown = RoundPairing(
         position,
-        list(map(_player, pairing.entries)),
+        list(map(player_of, pairing.entries)),
         report.points(pairing),
         "playing" if matches else "waiting",
         len(pairing.legs),
         matches,
-        [_player(each) for each in pairing.entries if each in absent],
-        winner and _player(winner),
+        [player_of(each) for each in pairing.entries if each in absent],
+        winner and player_of(winner),
     )
     if pairing.is_settled and any(pairing.scores()):
         shown.status = "finished"
     elif pairing.is_settled or report.progress.status == "finished":
         shown.status = "cancelled"
     return shown
-
-
-def _player(entry: str) -> str:
-    return entry.partition("|")[0]

@@ -9,6 +9,7 @@ import msgspec
 from pencilpit.cli.output.terminal import counted, note
 from pencilpit.cli.playing.faults import FaultLog, keep_fault
 from pencilpit.ladder.fixture import Fixture
+from pencilpit.ladder.model import player_of
 from pencilpit.local.messages import Played, SeatFault
 from pencilpit_client.faults import Fault
 from pencilpit_client.shapes import Record, Standing
@@ -70,7 +71,7 @@ class LocalReport:
             self._save_failure = error.strerror
 
     def _show_fault(self, fixture: Fixture, failed: SeatFault, record: str) -> None:
-        log = self._fault_logs[fixture.entries[failed.seat].partition("|")[0]]
+        log = self._fault_logs[player_of(fixture.entries[failed.seat])]
         if log.is_new(fault := Fault(fixture.id, failed.step, failed.seat, failed.message)):
             try:
                 where = str(keep_fault(msgspec.json.decode(record, type=Record)))

@@ -12,7 +12,7 @@ from pencilpit.cli.playing.seat_plan import SeatPlan
 from pencilpit.cli.replaying.record_files import read_record
 from pencilpit.game.plugin import Plugin
 from pencilpit.ladder.groups import Group, Result
-from pencilpit.ladder.model import Ladder, duel_filler, entry_key
+from pencilpit.ladder.model import Ladder, duel_filler, entry_key, player_of
 from pencilpit.ladder.schedules.seatings import Lineup, duel_lineup, rotated
 from pencilpit.ladder.scoring import summarise
 from pencilpit.match.position import GameError
@@ -93,9 +93,7 @@ class SavedRun:
         """The group whose first match was seated so."""
         layout, ladder = self._plan.layout, self._ladder
         if ladder.duel is None:
-            is_limited = any(
-                self._seats[e.partition("|")[0]] != layout.seats_for(None) for e in first
-            )
+            is_limited = any(self._seats[player_of(e)] != layout.seats_for(None) for e in first)
             return rotated(first, layout.roles if is_limited else ())
         players = filter(None, (*(ladder.players or ()), duel_filler(ladder, self._plugin)))
         entries = (entry_key(player, self.saved_version(player)) for player in players)
@@ -106,7 +104,7 @@ class SavedRun:
         layout = self._plan.layout
         for each in self._plan.lineup:
             played = self._roles_played[each.name]
-            is_seated = any(entry.partition("|")[0] == each.name for entry in cut_short)
+            is_seated = any(player_of(entry) == each.name for entry in cut_short)
             if each.source and is_seated and len(set().union(*played.values())) > 1:
                 for role in self._plan.duel_roles or each.roles or layout.role_names:
                     if role not in played:

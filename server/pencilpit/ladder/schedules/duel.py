@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from pencilpit.game.plugin import Plugin
 from pencilpit.ladder.fixture import FixtureMaker
-from pencilpit.ladder.model import DUEL_PREFIX, Entry, Ladder, Progress, duel_filler
+from pencilpit.ladder.model import DUEL_PREFIX, Entry, Ladder, Progress, duel_filler, player_of
 from pencilpit.ladder.ratings.sprt import Sprt
 from pencilpit.ladder.ratings.tally import Score, Tally
 from pencilpit.ladder.results import score_of
@@ -88,7 +88,7 @@ class DuelSchedule:
             if (group := state.groups.get(number)) is None or not group.is_complete:
                 return
             first, second = (group.entries[index] for index in group.rivals or (0, 1))
-            is_first = first.partition("|")[0] == self._players[0]
+            is_first = player_of(first) == self._players[0]
             yield score_of(group, first, second) if is_first else score_of(group, second, first)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from pencilpit.game.plugin import HOUSE_PREFIX
-from pencilpit.ladder.model import EntryState, Ladder, allowance
+from pencilpit.ladder.model import EntryState, Ladder, allowance, player_of
 from pencilpit.ladder.schedules.contender import Contender
 from pencilpit.ladder.schedules.ladder import awaited_players
 from pencilpit.ladder.schedules.schedule import LadderState
@@ -33,7 +33,7 @@ def waiting_for(
 
 
 def absent_from_tournament(entries: Sequence[str], grace_seconds: int) -> str | None:
-    names = [entry.partition("|")[0] for entry in entries]
+    names = [player_of(entry) for entry in entries]
     limit = f"walkovers follow after {grace_seconds} s"
     return f"{listed(names)} to ask for turns ({limit})" if names else None
 

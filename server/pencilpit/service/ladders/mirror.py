@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pencilpit.ladder.groups import Group
-from pencilpit.ladder.model import Entry, Ladder, Progress
+from pencilpit.ladder.model import Entry, Ladder, Progress, player_of
 from pencilpit.ladder.schedules.contender import Contender
 from pencilpit.ladder.schedules.schedule import Changes, LadderState
 from pencilpit.ladder.tournament.history import History
@@ -167,7 +167,7 @@ class LadderMirror:
             self._standings.inform([self.active[key] for key in entries if key in self.active])
 
     def _note_room(self, key: str, attendee: Attendee | None) -> None:
-        player = key.partition("|")[0]
+        player = player_of(key)
         versions = self._versions[player]
         if self._room.get(player, 0) <= 2 * _FIXTURES_FOR_TWO:
             self._changed_entries |= versions  # They may have been waiting for the same room.

@@ -9,20 +9,16 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from msgspec import json, msgpack
-
-from pencilpit.ladder.model import MAIN, Entry
-from pencilpit.ladder.submission import Submission
+from pencilpit.ladder.model import MAIN
 from pencilpit.store import codec
 from pencilpit.store.backup.keyspace import Keyspace
 from pencilpit.store.errors import CannotOpen
 from pencilpit.store.hosting.bundle_files import BundleFiles
+from pencilpit.store.hosting.submissions import decode_submission
 from pencilpit.store.keys import GameKeys
+from pencilpit.store.ladders.reading import decode_entry
 
 _READ_A_CALL = 500
-
-_decode_submission = msgpack.Decoder(Submission).decode
-_decode_entry = json.Decoder(Entry).decode
 
 
 class Pruned(NamedTuple):
@@ -58,11 +54,11 @@ def prune(space: Keyspace, files: BundleFiles, before: datetime) -> Pruned:
 def _needed(space: Keyspace, keys: GameKeys, before: datetime) -> Iterator[str]:
     client = space.client
     for _, stored in client.hscan_iter(keys.submissions, count=_READ_A_CALL):
-        submission = _decode_submission(stored)
+        submission = decode_submission(stored)
         if submission.status == "pending" or submission.created_at >= before:
             yield submission.bot.bundle
     for ladder in (MAIN, *(each.decode() for each in client.hkeys(keys.ladders))):
-        for entry in map(_decode_entry, client.hvals(keys.ladder(ladder).entries)):
+        for entry in map(decode_entry, client.hvals(keys.ladder(ladder).entries)):
             if entry.hosted and (entry.entered or entry.fielded):
                 yield entry.hosted.bundle
     unfinished = [keys.match(each.decode()) for each in client.hkeys(keys.revisions)]

@@ -18,7 +18,7 @@ _LOG_SECONDS = 14 * _DAY_SECONDS
 _LOGS_KEPT = 50
 _LOCK_MS = 30_000
 
-_decode = msgpack.Decoder(Submission).decode
+decode_submission = msgpack.Decoder(Submission).decode
 _decode_log = msgpack.Decoder(BotLog).decode
 
 
@@ -65,7 +65,7 @@ def settling(store: GameStore, settled: Submission) -> Commit:
 async def read(store: GameStore, ids: Sequence[str]) -> list[Submission]:
     """Those that exist."""
     found = await store.connection.call("HMGET", store.keys.submissions, *ids) if ids else ()
-    return [_decode(each) for each in found if each]
+    return [decode_submission(each) for each in found if each]
 
 
 async def newest(

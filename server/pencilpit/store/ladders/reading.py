@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct, convert, json, msgpack
 
 from pencilpit.ladder.groups import Group
-from pencilpit.ladder.model import Counts, Entry, EntryState, Ladder, Progress
+from pencilpit.ladder.model import Counts, Entry, EntryState, Ladder, Progress, player_of
 from pencilpit.ladder.openings import Book, Opening
 from pencilpit.ladder.ratings.sprt import Sprt
 from pencilpit.ladder.ratings.tally import Tally
@@ -26,7 +26,7 @@ _PROGRESS = Progress.__struct_fields__
 _LADDERS_A_CALL = 256
 
 _decode_ladder = msgpack.Decoder(Ladder).decode
-_decode_entry = json.Decoder(Entry).decode
+decode_entry = json.Decoder(Entry).decode
 _decode_sprt = msgpack.Decoder(Sprt).decode
 
 
@@ -157,7 +157,7 @@ async def attendees(store: GameStore, ladder: str, entries: Sequence[str]) -> di
     replies = await snapshot(
         store,
         *(("ZSCORE", keys.seen, entry) for entry in entries),
-        *(("ZCARD", store.keys.live_of(entry.partition("|")[0])) for entry in entries),
+        *(("ZCARD", store.keys.live_of(player_of(entry))) for entry in entries),
         *_entry_reads(keys, entries),
     )
     return _attendees(entries, replies[2 * count :], replies[:count], replies[count : 2 * count])
@@ -246,7 +246,7 @@ async def roster(store: GameStore, ladder: str) -> tuple[list[Entry], dict[str, 
     """Every entry, in order of number."""
     keys = store.keys.ladder(ladder)
     entries, counts = await snapshot(store, ("HVALS", keys.entries), ("HGETALL", keys.counts))
-    ordered = sorted(map(_decode_entry, entries), key=lambda entry: entry.number)
+    ordered = sorted(map(decode_entry, entries), key=lambda entry: entry.number)
     return ordered, {key.decode(): _counts(packed) for key, packed in _items(counts)}
 
 
@@ -298,7 +298,7 @@ def _attendees(
 
 def _entry_states(entries: Sequence[str], columns: list[list[Any]]) -> dict[str, EntryState]:
     return {
-        key: EntryState(_decode_entry(entry), _counts(counts), int(strikes or 0), int(struck or 0))
+        key: EntryState(decode_entry(entry), _counts(counts), int(strikes or 0), int(struck or 0))
         for key, entry, counts, strikes, struck in zip(entries, *columns, strict=True)
         if entry
     }

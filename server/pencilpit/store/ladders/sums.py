@@ -4,18 +4,15 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from struct import Struct as Packing
 from typing import NamedTuple
 
-from msgspec import json
-
 from pencilpit.ladder.model import Counts, Entry
 from pencilpit.ladder.ratings.lineup import DOUBLE
 from pencilpit.ladder.ratings.tally import Tally
 from pencilpit.store.game import GameStore
+from pencilpit.store.ladders.reading import decode_entry
 
 _BYTES_A_CALL = DOUBLE * len(Tally._fields) * 4096
 _FIELDS_A_CALL = 500
 _COUNTS = Packing(f"<{len(Counts._fields)}d")
-
-_decode_entry = json.Decoder(Entry).decode
 
 
 class _PackedCounts(Mapping[str, Counts]):
@@ -49,7 +46,7 @@ async def read_sums(store: GameStore, ladder: str) -> Sums:
         counts |= some
     entries: dict[int, Entry] = {}
     async for some in _fields(store, keys.entries):
-        entries |= {entry.number: entry for entry in map(_decode_entry, some.values())}
+        entries |= {entry.number: entry for entry in map(decode_entry, some.values())}
     in_order = filter(None, map(entries.get, range(max(entries, default=-1) + 1)))
     return Sums(list(in_order), _PackedCounts(counts), tallies, lineups)
 

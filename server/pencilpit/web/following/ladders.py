@@ -9,7 +9,7 @@ from pencilpit.api.operation.declaration import Call, Operations
 from pencilpit.api.routes.standings import StandingsQuery, list_standings
 from pencilpit.api.shapes.fields import Page, Paging
 from pencilpit.api.shapes.standings import HeadToHead, Standing, show_outcomes, show_standing
-from pencilpit.ladder.model import Ladder, LadderStatus, Progress
+from pencilpit.ladder.model import Ladder, LadderStatus, Progress, player_of
 from pencilpit.service.ladders.standings_cache import in_own_thread
 from pencilpit.web.following.careers import Career, career_of
 from pencilpit.web.following.paths import GAME, in_its_game
@@ -84,12 +84,12 @@ async def list_absent_players(call: Call) -> list[str]:
     if progress.closed:
         return []
     out = await call.game.entries.disqualified(ladder, progress)
-    barred = {entry.partition("|")[0] for entry in out}
+    barred = {player_of(entry) for entry in out}
     return [player for player in await absent_players(call, ladder) if player not in barred]
 
 
 async def absent_players(call: Call, ladder: Ladder) -> list[str]:
-    there = {entry.partition("|")[0] for entry in await call.game.activity.active(ladder)}
+    there = {player_of(entry) for entry in await call.game.activity.active(ladder)}
     return [player for player in ladder.players or () if player not in there]
 
 

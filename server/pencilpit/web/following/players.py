@@ -12,7 +12,7 @@ from pencilpit.api.routes.match_lists import MatchesQuery, list_matches
 from pencilpit.api.shapes.fields import Limit
 from pencilpit.api.shapes.match import Match
 from pencilpit.api.shapes.standings import Standing, show_standing
-from pencilpit.ladder.model import Ladder, Progress
+from pencilpit.ladder.model import Ladder, Progress, player_of
 from pencilpit.match.model import Outcome
 from pencilpit.service.ladders.directory import prominence
 from pencilpit.web.following.careers import Career, career_of
@@ -121,6 +121,6 @@ async def _on_ladder(
 
 async def _placing(player: str, call: Call, ladder: Ladder, progress: Progress) -> Placing | None:
     report = await call.game.tournaments.report(ladder)
-    row = next((row for row in report.rows if row.entry.partition("|")[0] == player), None)
+    row = next((row for row in report.rows if player_of(row.entry) == player), None)
     place = row.place if row and progress.ended else None
     return Placing(place, row.points, len(report.rows)) if row else None
