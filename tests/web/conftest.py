@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.game import games
 from tests.servers import PATIENCE, Server, install_plugins
-from tests.web.visitors import KEY, Visitor
+from tests.web.visitors import KEY, Visitor, close_tabs
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -48,5 +48,6 @@ def visit(browser):
         return visitors[-1].page
 
     yield open_page
+    close_tabs(browser)
     faults = [fault for visitor in visitors for fault in visitor.leave()]
     assert not faults

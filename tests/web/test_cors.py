@@ -3,6 +3,7 @@
 import pytest
 
 from tests.servers import unique
+from tests.web.visitors import close_tabs
 
 CALL = """async ([url, method, token, body]) => {
     const headers = {"Content-Type": "application/json", "Idempotency-Key": crypto.randomUUID()};
@@ -21,6 +22,7 @@ def page(browser, server):
         page = context.new_page()
         page.goto(f"http://localhost:{server.port}/health")
         yield page
+        close_tabs(browser)
 
 
 def test_a_page_of_another_site_plays_and_reads_refusals_but_not_the_metrics(page, server):

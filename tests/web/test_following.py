@@ -12,7 +12,7 @@ from tests.compatibility.sample import FORMAT_1
 from tests.contests.cups import Cup
 from tests.servers import Server, eventually
 from tests.web.careers import NEWEST, VERSIONS, Career
-from tests.web.visitors import PHONE, button, expect_to_fit
+from tests.web.visitors import PHONE, button, close_tabs, expect_to_fit
 
 MINUS = "\u2212"
 
@@ -214,7 +214,7 @@ def test_what_the_first_release_stored_is_on_a_players_page_and_found_by_outcome
             links = page.locator("#matches a").evaluate_all("all => all.map(each => each.href)")
             found = [link.rpartition("/")[2] for link in links]
             assert found == [each for each in payoffs if payoffs[each] == payoff]
-        page.close()
+        close_tabs(page.context.browser)
 
 
 def test_closed_arenas_leave_the_switcher_to_named_ladders(visit, server, ada):

@@ -2,10 +2,11 @@
 
 import json
 import re
+from contextlib import suppress
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
-from tests.servers import PATIENCE, unique
+from tests.servers import PATIENCE, eventually, unique
 
 KEY = "open sesame"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -44,6 +45,25 @@ class Visitor:
     def leave(self):
         self._context.close()
         return self._faults
+
+
+def close_tabs(browser):
+    """Close every tab, asking until it has gone. Do so before closing a context.
+
+    Chromium forgets a request to close if a navigation commits meanwhile. Playwright's `close`, of
+    a page or a context, asks once and then waits without limit.
+    """
+    devtools = browser.new_browser_cdp_session()
+
+    def are_gone():
+        tabs = devtools.send("Target.getTargets", {"filter": [{"type": "page"}]})["targetInfos"]
+        for tab in tabs:
+            with suppress(Error):  # It has just gone.
+                devtools.send("Target.closeTarget", {"targetId": tab["targetId"]})
+        return not tabs
+
+    eventually(are_gone)
+    devtools.detach()
 
 
 def member(server, stem):
