@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from litestar import HttpMethod, Response, route
 from litestar.handlers import HTTPRouteHandler
-from litestar.params import Parameter
+from litestar.params import QueryParameter
 
 from pencilpit.api.routing import routes
 from pencilpit.game.plugin import Plugin
@@ -26,7 +26,7 @@ from pencilpit.web.rendering import Renderer
 from pencilpit.web.sample import sample
 
 _READ = [HttpMethod.GET, HttpMethod.HEAD]
-_Unchecked = Annotated[str | None, Parameter(query="unchecked")]
+_Unchecked = Annotated[str | None, QueryParameter(name="unchecked")]
 """Sends the page, which holds only its own address, whether or not there is such a thing. The
 request has no token, so a member of a hidden ladder asks for this: see js/pages/missing.js."""
 
@@ -127,7 +127,7 @@ class Site:
         return self._renderer.reply("player", name=name)
 
     async def _docs(
-        self, chosen: Annotated[str | None, Parameter(query="game")] = None
+        self, chosen: Annotated[str | None, QueryParameter(name="game")] = None
     ) -> Response[str]:
         plugin = self._find(chosen).plugin if chosen else self._first_game
         laid_out = await asyncio.to_thread(reference, plugin)
