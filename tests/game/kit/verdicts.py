@@ -1,9 +1,12 @@
+import random
+
 import pytest
 
 from pencilpit.testing import check_game
 
 
 def failure_of(game, **keywords):
+    random.seed(0)  # Some of the games wrongly draw from it, and their reports must not vary.
     with pytest.raises(AssertionError) as failure:
         check_game(game, **keywords)
     return str(failure.value)
